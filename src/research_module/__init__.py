@@ -1,0 +1,1 @@
+"""A deep-research engine that checks every statement against stored source text."""

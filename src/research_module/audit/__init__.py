@@ -1,0 +1,1 @@
+"""Checks anyone's report against the sources it cites."""

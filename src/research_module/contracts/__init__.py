@@ -1,0 +1,1 @@
+"""Models, errors and protocols that every layer shares. No I/O."""

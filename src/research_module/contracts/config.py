@@ -1,0 +1,70 @@
+"""What a user can configure."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from research_module.contracts.settings import Depth, InferenceDepth, Register
+
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Minutes = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+
+class Price(BaseModel):
+    """USD per million tokens, and per thousand searches."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    input: Amount = 0
+    output: Amount = 0
+    cached_input: Amount | None = None
+    searches: Amount | None = None
+
+
+class ResearchModuleConfig(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    model: str | None = None  # one spec for every role
+    scoper_model: str = "claude-opus-4-7"
+    aar_pre_researcher_model: str = "claude-opus-4-7"
+    aar_prompt_composer_model: str = "claude-opus-4-7"
+    synthesis_model: str = "claude-opus-4-7"
+    aar_angle_gen_model: str = "claude-sonnet-4-6"
+    aar_critic_model: str = "claude-sonnet-4-6"
+    compaction_model: str = "claude-haiku-4-5"
+    canary_model: str = "claude-haiku-4-5"
+    context_tokens: int | None = Field(default=None, ge=4096)
+    compat_base_url: str | None = None
+    cli_commands: dict[str, str] = {}  # command templates for `cli:NAME`
+    prices: dict[str, Price] = {}  # by model id or search back end
+    local_models: bool = True
+
+    enable_perplexity: bool = True
+    enable_claude_dr: bool = True
+    enable_openai_dr: bool = True
+    enable_gemini_dr: bool = True
+    gemini_terms_accepted: bool = False
+    phase_3_canary_first: bool = True
+
+    budget_cap_usd: Amount = 50.0
+    time_cap_minutes: Minutes = 120
+    max_retries_per_call: int = Field(default=3, ge=0, le=10)
+
+    min_scoper_turns: int = Field(default=3, ge=0)
+    first_compaction_turn: int = Field(default=20, ge=2)
+    recurring_compaction_turns: int = Field(default=8, ge=1)
+    compaction_ratio: float = Field(default=0.6, gt=0, lt=1)
+
+    depth: Depth = "high"
+    report_register: Register = "analyze"
+    domain_notes: str = ""
+    inference_depth: InferenceDepth = "cautious"
+
+    workspace: Path = Path("runs")
+    cache_dir: Path | None = None
+    searxng_url: str | None = None
+    searches: list[str] = []  # back ends by name; by default the keys present decide
+    endpoints: dict[str, str] = {}  # other base URLs for search and scholarly services, by name
+    allow_private_hosts: list[str] = []
+    contact_email: str | None = None  # Unpaywall requires one, and others ask for it

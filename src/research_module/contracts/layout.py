@@ -1,0 +1,30 @@
+"""The files in which the phases meet."""
+
+from research_module.contracts.base import Slot
+from research_module.contracts.brief import ResearchBriefV1
+from research_module.contracts.evidence import EvidenceRegistry
+from research_module.contracts.library import Library
+from research_module.contracts.plan import Coverage, ResearchPlan
+from research_module.contracts.report import CitationAudit, Outline, Report
+from research_module.contracts.settings import RunSettings
+from research_module.contracts.sources import SourceRegistry
+
+SETTINGS = Slot("settings.json", RunSettings)
+
+LIBRARY = Slot("00-scoper/library.json", Library)
+BRIEF = Slot("00-scoper/brief.json", ResearchBriefV1)
+BRIEF_VIEW = "00-scoper-brief.md"
+
+PLAN = Slot("01-aar/research_plan.json", ResearchPlan)
+OUTLINE_SEED = Slot("01-aar/outline_seed.json", Outline)
+PLAN_VIEW = "01-aar/research_plan.md"
+
+EVIDENCE = Slot("02-dossier/evidence.json", EvidenceRegistry)
+SOURCES = Slot("02-dossier/sources.json", SourceRegistry)
+COVERAGE = Slot("02-dossier/coverage.json", Coverage)
+
+REPORT = Slot("03-synthesis/report.json", Report)
+CITATION_AUDIT = Slot("03-synthesis/citation_audit.json", CitationAudit)
+REPORT_VIEW = "03-synthesis/plan.md"
+
+EDITABLE = (BRIEF, PLAN)

@@ -1,0 +1,1 @@
+"""Runs steps durably: artifacts, state, journal, budget, trace. Knows nothing of research."""

@@ -1,0 +1,1 @@
+"""The gate: what a source does and does not support."""

@@ -1,0 +1,1 @@
+"""Search, read and pick evidence: what phases, audits and missions share."""

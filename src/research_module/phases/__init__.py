@@ -1,0 +1,1 @@
+"""The four phases. They never import each other: they meet in files."""

@@ -1,0 +1,1 @@
+"""Turns a report into Markdown, HTML, PDF, DOCX, BibTeX or CSV."""

@@ -1,0 +1,1 @@
+"""Gets text: files, the web, search back ends and the local index."""

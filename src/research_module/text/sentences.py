@@ -1,0 +1,27 @@
+"""Sentence spans and word counts, with or without spaces between words."""
+
+import re
+from typing import Any, cast
+
+import sentencex  # pyright: ignore[reportMissingTypeStubs]
+
+UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f"
+_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
+
+
+def sentence_spans(text: str, language: str = "en") -> list[tuple[int, int]]:
+    """Start and end of each sentence, without the white space around it."""
+    spans: list[tuple[int, int]] = []
+    for found in cast(Any, sentencex).get_sentence_boundaries(language, text):
+        start: int = found["start_index"]
+        sentence = text[start : found["end_index"]]
+        if stripped := sentence.strip():
+            start += len(sentence) - len(sentence.lstrip())
+            spans.append((start, start + len(stripped)))
+    return spans
+
+
+def count_words(text: str) -> int:
+    """Two Chinese or Japanese characters count as one word."""
+    spaced, unspaced = _UNSPACED_CHARACTER.subn(" ", text)
+    return len(spaced.split()) + (unspaced + 1) // 2

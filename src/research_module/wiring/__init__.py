@@ -1,0 +1,1 @@
+"""The one place that picks models, back ends and steps."""
