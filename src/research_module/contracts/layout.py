@@ -2,9 +2,11 @@
 
 from research_module.contracts.base import Slot
 from research_module.contracts.brief import ResearchBriefV1
+from research_module.contracts.briefings import Briefings
 from research_module.contracts.evidence import EvidenceRegistry
 from research_module.contracts.library import Library
 from research_module.contracts.plan import Coverage, ResearchPlan
+from research_module.contracts.prior import PriorRun
 from research_module.contracts.report import CitationAudit, Outline, Report
 from research_module.contracts.settings import RunSettings
 from research_module.contracts.sources import SourceRegistry
@@ -12,10 +14,14 @@ from research_module.contracts.sources import SourceRegistry
 SETTINGS = Slot("settings.json", RunSettings)
 
 LIBRARY = Slot("00-scoper/library.json", Library)
+PAGES = Slot("00-scoper/pages.json", SourceRegistry)  # the URLs the user named
+INTERVIEW_SOURCES = Slot("00-scoper/sources.json", SourceRegistry)  # read during the interview
+PRIOR = Slot("00-scoper/prior.json", PriorRun)  # only in a follow-up
 BRIEF = Slot("00-scoper/brief.json", ResearchBriefV1)
 BRIEF_VIEW = "00-scoper-brief.md"
 
 PLAN = Slot("01-aar/research_plan.json", ResearchPlan)
+BRIEFINGS = Slot("01-aar/prompts/briefings.json", Briefings)
 OUTLINE_SEED = Slot("01-aar/outline_seed.json", Outline)
 PLAN_VIEW = "01-aar/research_plan.md"
 

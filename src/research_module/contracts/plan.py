@@ -62,3 +62,4 @@ class Coverage(Artifact):
     rounds: int
     progress: float
     stop_reason: StopReason
+    unexplored: list[SubQuestion] = []  # emerged too late to be researched
