@@ -63,6 +63,8 @@ class RunSettings(Artifact):
     domain_notes: str = ""
     inference_depth: InferenceDepth = "cautious"
 
+    requested_model: str | None = None
+    requested_providers: list[str] = []
     models: dict[Role, str] = {}  # specs; empty when everything is embedded
     researchers: list[str] = []  # vendors, and `search` for our own search-and-read
     searches: list[str] = []
