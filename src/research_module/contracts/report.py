@@ -18,6 +18,8 @@ class Statement(Record):
     text: str
     claim_ids: list[str]
     cells: list[str] = []
+    # The writer's own reasoning. In a draft it names its premises; in a report, its blue claim.
+    inferred: bool = False
 
 
 class ReportBlock(Record):
@@ -43,6 +45,9 @@ class Draft(Artifact):
 
     sections: list[Section]
     gaps: list[str] = []
+    open_questions: list[str] = []
+    conflicts: list[Conflict] = []  # those that the writer noticed
+    extractive: bool = True
 
 
 class OutlineSection(Record):
@@ -62,6 +67,9 @@ class Rejected(Record):
     text: str
     verdict: Verdict
     reason: str
+    # All that a view of the report may show: whatever the writer could have invented is masked.
+    safe_text: str = ""
+    safe_reason: str = ""
 
 
 class Report(Artifact):
