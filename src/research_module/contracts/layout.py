@@ -1,5 +1,6 @@
 """The files in which the phases meet."""
 
+from research_module.contracts.audit import AuditResult
 from research_module.contracts.base import Slot
 from research_module.contracts.brief import ResearchBriefV1
 from research_module.contracts.briefings import Briefings
@@ -32,5 +33,7 @@ COVERAGE = Slot("02-dossier/coverage.json", Coverage)
 REPORT = Slot("03-synthesis/report.json", Report)
 CITATION_AUDIT = Slot("03-synthesis/citation_audit.json", CitationAudit)
 REPORT_VIEW = "03-synthesis/plan.md"
+
+AUDIT = Slot("audit.json", AuditResult)
 
 EDITABLE = (BRIEF, PLAN)
