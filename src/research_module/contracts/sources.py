@@ -30,6 +30,7 @@ class Source(Record):
     supplied: bool = False  # the user named it, or the folder or site it is in
     found_by: list[str] = []
     access_note: str = ""  # why it is unread or an excerpt, or which version a substitute is
+    transient: bool = False  # the page failed in a way that may pass, unlike a dead link
     retraction: Retraction | None = None  # None when there is no DOI to look up
 
     @model_validator(mode="after")

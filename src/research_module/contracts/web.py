@@ -32,6 +32,7 @@ class FetchRequest(Record):
     url: str
     etag: str | None = None
     last_modified: str | None = None
+    follow_redirects: bool = True  # if not, a redirect comes back as its status and its target
 
 
 @dataclass(frozen=True)
