@@ -1,0 +1,1 @@
+"""HTTP: fetching pages politely and safely, and calling search and scholarly APIs."""

@@ -1,0 +1,1 @@
+"""Retractions and legal open copies, by DOI."""
