@@ -1,0 +1,1 @@
+"""Finds, extracts and pins the files that the user named."""

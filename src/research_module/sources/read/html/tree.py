@@ -1,0 +1,31 @@
+"""Parses HTML into a tree."""
+
+import re
+
+from lxml import etree
+
+from research_module.sources.read.limits import MAX_HTML_NESTING, too_deep
+
+type Element = etree._Element  # pyright: ignore[reportPrivateUsage]
+
+# Browsers read on past these; libxml2 may not.
+_EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+
+
+def parse_html(markup: str) -> Element:
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
+    parser.feed(_EARLY_END.sub("", markup).replace("\x00", "").encode("utf-8", "ignore") + b"<p>")
+    root = parser.close()
+    if any("depth" in error.message for error in parser.feed_error_log):
+        raise too_deep(MAX_HTML_NESTING)
+    return root
+
+
+def text_in(element: Element) -> str:
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def letters_in(element: Element) -> int:
+    return sum(map(len, text_in(element).split()))
