@@ -1,0 +1,1 @@
+"""Turns the evidence into checked claims, and the claims into the report."""

@@ -1,0 +1,72 @@
+"""From evidence to proposed claims, within the cap."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from research_module.contracts.base import content_id
+from research_module.contracts.calls import Caller
+from research_module.contracts.evidence import Claim, Evidence
+from research_module.contracts.layout import PRIOR
+from research_module.contracts.steps import Step
+from research_module.phases.synthesis.artifacts import Proposal
+from research_module.phases.synthesis.dossier import Dossier
+from research_module.phases.synthesis.shares import distinct, fair_share
+
+type Passages = Mapping[str, Sequence[Evidence]]  # by question id, best first
+type Claimer = Callable[[Caller, Dossier, Passages], Awaitable[Proposal]]
+
+
+def new_claim(text: str, evidence: Sequence[Evidence], question_id: str | None) -> Claim:
+    ids = list(dict.fromkeys(item.id for item in evidence))
+    return Claim(
+        id=content_id("c", text, *ids), text=text, evidence_ids=ids, question_id=question_id
+    )
+
+
+def quote_claim(evidence: Evidence, question_id: str | None) -> Claim:
+    return new_claim(evidence.quote, [evidence], question_id)
+
+
+async def quote_evidence(_caller: Caller, _dossier: Dossier, passages: Passages) -> Proposal:
+    """The embedded claimer: each passage is a claim."""
+    return Proposal(
+        quoted=[quote_claim(item, asked) for asked, items in passages.items() for item in items]
+    )
+
+
+@dataclass(frozen=True)
+class Proposer:
+    claimer: Claimer
+    limit: int | None
+
+    async def propose(self, step: Step, dossier: Dossier, passages: Passages) -> Proposal:
+        reused = _checked_before(dossier, passages)
+        settled = {each for claim in reused for each in claim.evidence_ids}
+        fresh = {q: [e for e in items if e.id not in settled] for q, items in passages.items()}
+        found = await self.claimer(step, dossier, {q: items for q, items in fresh.items() if items})
+        kept, cut = fair_share(distinct([*found.written, *found.quoted]), self.limit)
+        quoted = {claim.id for claim in found.quoted}
+        step.summarise(
+            f"{len(kept) + len(reused)} claims" + (f", {len(cut)} over the cap" if cut else ""),
+            claims=len(kept),
+            reused=len(reused),
+            cut=len(cut),
+        )
+        return Proposal(
+            written=[claim for claim in kept if claim.id not in quoted],
+            quoted=[claim for claim in kept if claim.id in quoted],
+            reused=reused,
+            cut=cut,
+        )
+
+
+def _checked_before(dossier: Dossier, passages: Passages) -> list[Claim]:
+    """The earlier run's claims whose evidence bears on this run's questions too."""
+    if not dossier.run.has(PRIOR):
+        return []
+    owners = {item.id: asked for asked, items in passages.items() for item in items}
+    return [
+        claim.model_copy(update={"question_id": owners[claim.evidence_ids[0]]})
+        for claim in dossier.run.read(PRIOR).claims
+        if claim.tier != "blue" and all(each in owners for each in claim.evidence_ids)
+    ]

@@ -1,0 +1,56 @@
+"""Reads and rewrites a draft statement by statement."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
+
+from research_module.contracts.evidence import Claim
+from research_module.contracts.report import ReportBlock, Section, Statement
+from research_module.text.sentences import count_words
+
+
+def statements_of(sections: Iterable[Section]) -> list[Statement]:
+    return [statement for section in sections for statement in section.statements()]
+
+
+def claim_ids_in(sections: Iterable[Section]) -> list[str]:
+    """Those stated, in order. A premise is not stated by the inference that rests on it."""
+    stated = (statement for statement in statements_of(sections) if not statement.inferred)
+    return list(dict.fromkeys(each for statement in stated for each in statement.claim_ids))
+
+
+def words_in(sections: Iterable[Section]) -> int:
+    return sum(count_words(" ".join(s.cells) or s.text) for s in statements_of(sections))
+
+
+def stated(claim: Claim) -> Statement:
+    return Statement(text=claim.text, claim_ids=[claim.id])
+
+
+def paragraph(statements: Sequence[Statement]) -> ReportBlock:
+    return ReportBlock(kind="paragraph", statements=list(statements))
+
+
+def rewritten(
+    sections: Sequence[Section], changes: Mapping[int, Sequence[Statement]]
+) -> list[Section]:
+    """Statements, counted from 0 through all sections, give way to their `changes`.
+
+    A sentence cannot stand in a table or in code, so it follows the block. What is left empty goes.
+    """
+    position = count()
+
+    def rewrite(block: ReportBlock) -> list[ReportBlock]:
+        inside: list[Statement] = []
+        after: list[Statement] = []
+        for old in block.statements:
+            for new in changes.get(next(position), [old]):
+                fits = block.kind in ("paragraph", "list") or new == old
+                (inside if fits else after).append(new)
+        blocks = [block.model_copy(update={"statements": inside}), paragraph(after)]
+        return [each for each in blocks if each.statements]
+
+    edited = [
+        section.model_copy(update={"blocks": [b for old in section.blocks for b in rewrite(old)]})
+        for section in sections
+    ]
+    return [section for section in edited if section.blocks]
