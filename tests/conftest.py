@@ -33,3 +33,10 @@ def shared_data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("RESEARCH_TEST_DATA does not name the folder of third-party test data")
     return Path(folder)
+
+
+def pytest_sessionfinish(session):
+    """CI installs everything, so there a skip means that something went untested by accident."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("RESEARCH_TEST_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

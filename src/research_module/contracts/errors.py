@@ -4,9 +4,13 @@ from typing import ClassVar, Literal
 
 type FailureCategory = Literal["F1", "F2", "F3", "F4", "F5"]
 
+EXIT_PARTIAL = 3
+EXIT_INTERRUPTED = 130
+
 
 class ResearchError(Exception):
     category: ClassVar[FailureCategory] = "F5"
+    exit_code: ClassVar[int] = 1
 
     def __init__(self, cause: str, next_step: str = "") -> None:
         super().__init__(cause)
@@ -21,6 +25,7 @@ class ResearchError(Exception):
 
 class InputError(ResearchError):
     category = "F1"
+    exit_code = 2
 
 
 class UnreadableError(InputError):
@@ -29,6 +34,8 @@ class UnreadableError(InputError):
 
 class BusyError(InputError):
     """Another process owns the run or mission."""
+
+    exit_code = 4
 
 
 type ServiceFault = Literal[

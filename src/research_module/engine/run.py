@@ -140,7 +140,7 @@ class OpenRun:
             status=record.status,
             summary=record.summary,
             counts=dict(record.counts),
-            sources=[path for path in record.outputs if _is_source_text(path)],
+            outputs=list(record.outputs),
             seconds=round(time.monotonic() - started, 3),
         )
         return result
@@ -155,7 +155,3 @@ class OpenRun:
 def _is_current(record: StepRecord, inputs: dict[str, str], shortfalls: str) -> bool:
     unchanged = record.inputs == inputs and record.saw_shortfalls in (None, shortfalls)
     return record.finished and (record.edited or unchanged)
-
-
-def _is_source_text(path: str) -> bool:
-    return path.startswith("sources/") and path.endswith(".txt")

@@ -1,0 +1,54 @@
+"""Writes a run's report somewhere else, in another format."""
+
+import os
+from pathlib import Path
+
+from research_module.api.stored import StoredRun
+from research_module.contracts import layout
+from research_module.contracts.errors import InputError
+from research_module.engine.store import write_atomically, write_failure
+
+SUFFIXES = {"html": ".html", "pdf": ".pdf", "docx": ".docx", "bibtex": ".bib", "csv": ".csv"}
+
+
+def export_run(root: Path, format: str, destination: Path | None = None) -> Path:
+    """By default the file goes into the run's `exports` folder."""
+    from research_module.render.export import export_report
+
+    if format not in SUFFIXES:
+        raise InputError(f"There is no format {format!r}", f"Choose from {', '.join(SUFFIXES)}.")
+    run = StoredRun(root)
+    report = run.report()
+    destination = destination or root / "exports" / f"report{SUFFIXES[format]}"
+    check_destination(destination)
+    _write(destination, export_report(report, format, run.texts(report.sources)))
+    return destination.absolute()
+
+
+def deliver_report(root: Path, destination: Path) -> None:
+    """In the format that the file's suffix names, else as Markdown."""
+    formats = {suffix: format for format, suffix in SUFFIXES.items()}
+    if format := formats.get(destination.suffix.lower()):
+        export_run(root, format, destination)
+    else:
+        _write(destination, StoredRun(root).files.read_bytes(layout.REPORT_VIEW))
+
+
+def check_destination(destination: Path) -> None:
+    if destination.is_dir():
+        raise InputError(f"--output {destination} is a folder", "Name a file.")
+    existing = next(
+        path for path in (destination, *destination.absolute().parents) if path.exists()
+    )
+    if not os.access(existing, os.W_OK) or not (existing is destination or existing.is_dir()):
+        raise InputError(f"--output {destination} cannot be written")
+
+
+def _write(destination: Path, data: bytes) -> None:
+    if destination.exists() and (destination.is_symlink() or not destination.is_file()):
+        try:  # a rename would replace the link, pipe or device itself
+            destination.write_bytes(data)
+        except OSError as error:
+            raise write_failure(destination, error) from None
+    else:
+        write_atomically(destination, data)

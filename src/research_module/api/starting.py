@@ -1,0 +1,164 @@
+"""Turns a request into a run's settings, and finds every F1 before anything is created."""
+
+import os
+import re
+from datetime import date
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from research_module.api.configuration import Setup
+from research_module.api.inputs import ResearchModuleInput
+from research_module.api.workspace import find_run, read_state
+from research_module.contracts import layout
+from research_module.contracts.errors import InputError
+from research_module.contracts.settings import DEPTH_BOUNDS, RunSettings
+from research_module.engine import envelopes
+
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
+# Chosen by the keys present, which may change between two starts of the same line.
+_CHOSEN_BY_KEYS = {"models", "researchers", "searches"}
+
+
+def settings_for(request: ResearchModuleInput, setup: Setup, root: Path) -> RunSettings:
+    from research_module.wiring.selection import select_services
+
+    config = setup.config
+    paths, urls = _split_sources(request.sources)
+    earlier = _earlier_run(request, setup)
+    web = request.web or not (paths or urls)
+    if earlier:
+        inherited = envelopes.load(earlier, layout.SETTINGS)
+        web = request.web or (inherited.web and not (paths or urls or request.offline))
+        if not (paths or urls):
+            paths = [path for name in inherited.paths if (path := earlier / name).exists()]
+    if request.offline and (web or urls):
+        raise InputError(
+            "--offline forbids the web, and this run needs it",
+            "Name local files or folders with --source, and drop --web.",
+        )
+    if request.since and request.since > date.today():
+        raise InputError(f"--since {request.since} is in the future")
+    depth = request.depth or config.depth
+    settings = RunSettings(
+        topic=portable(request.topic),
+        paths=list(dict.fromkeys(relative_to_run(path, root) for path in paths)),
+        urls=urls,
+        web=web,
+        offline=request.offline,
+        depth=depth,
+        max_claims=request.max_claims,
+        allow_domains=request.allow_domains,
+        deny_domains=request.deny_domains,
+        since=request.since,
+        report_register=request.report_register or config.report_register,
+        domain_notes=portable(request.domain_notes or config.domain_notes),
+        inference_depth=request.inference_depth or config.inference_depth,
+        requested_model=request.model,
+        requested_providers=request.providers,
+        local_models=config.local_models,
+        canary_first=config.phase_3_canary_first,
+        max_retries=config.max_retries_per_call,
+        offline_scoper=request.offline_scoper,
+        min_scoper_turns=config.min_scoper_turns,
+        first_compaction_turn=config.first_compaction_turn,
+        recurring_compaction_turns=config.recurring_compaction_turns,
+        compaction_ratio=config.compaction_ratio,
+        from_run=relative_to_run(earlier, root) if earlier else None,
+        vault_slug=request.vault_slug,
+    ).model_copy(update=_bounds(request, DEPTH_BOUNDS[depth]._asdict()))
+    return select_services(settings, config, setup.env)
+
+
+def require_same_settings(settings: RunSettings, root: Path) -> None:
+    stored = envelopes.load(root, layout.SETTINGS)
+    differing = [
+        name
+        for name in RunSettings.model_fields
+        if name not in _CHOSEN_BY_KEYS and getattr(settings, name) != getattr(stored, name)
+    ]
+    if differing:
+        raise InputError(
+            f"The run {root.name} exists with different input: {', '.join(differing)}",
+            "Repeat its first command exactly (only caps may differ), or use another --id.",
+        )
+
+
+def require_writable_workspace(workspace: Path) -> None:
+    existing = next(folder for folder in (workspace, *workspace.parents) if folder.exists())
+    if not (existing.is_dir() and os.access(existing, os.W_OK | os.X_OK)):
+        raise InputError(
+            f"The workspace {workspace} cannot be written: {existing} is not a writable folder",
+            "Set RESEARCH_WORKSPACE to one that is.",
+        )
+
+
+def relative_to_run(path: Path, root: Path) -> str:
+    return portable(os.path.relpath(path.resolve(), root))
+
+
+def portable(text: str) -> str:
+    """Under an ASCII locale, Python hands over UTF-8 arguments as escaped bytes."""
+    try:
+        return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    except UnicodeEncodeError:
+        return text.encode("utf-8", "replace").decode("utf-8")
+
+
+def _bounds(request: ResearchModuleInput, defaults: dict[str, int]) -> dict[str, int]:
+    bounds = {name: getattr(request, name) or default for name, default in defaults.items()}
+    if request.refutations and request.refutations > bounds["votes"]:
+        raise InputError(f"--refutations {request.refutations} is more than the votes cast")
+    bounds["refutations"] = min(bounds["refutations"], bounds["votes"])
+    return bounds
+
+
+def _split_sources(sources: list[str]) -> tuple[list[Path], list[str]]:
+    paths: list[Path] = []
+    urls: list[str] = []
+    for source in sources:
+        if source.lower().startswith("file://"):
+            paths.append(_readable_path(unquote(urlsplit(source).path)))
+        elif _SCHEME.match(source.strip()):
+            urls.append(_web_address(portable(source.strip())))
+        else:
+            paths.append(_readable_path(source))
+    return paths, list(dict.fromkeys(urls))
+
+
+def _web_address(source: str) -> str:
+    try:
+        parts = urlsplit(source)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        raise InputError(f"--source {source} is not a valid URL") from None
+    if parts.username or parts.password:
+        raise InputError("A --source URL cannot hold a login", "Save the page and name the file.")
+    if not usable:
+        raise InputError(f"--source {source} is neither a path nor an http or https URL")
+    return source
+
+
+def _readable_path(source: str) -> Path:
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path.expanduser raises on ~nobody
+    if not source.strip() or not os.path.exists(path):  # noqa: PTH110 - and exists on long names
+        hint = "A web address needs https:// in front." if source.startswith("www.") else ""
+        raise InputError(
+            f"--source {portable(source)} does not exist",
+            hint or "Name a file, a folder or a URL.",
+        )
+    if not os.access(path, os.R_OK):
+        raise InputError(f"--source {portable(source)} cannot be read: permission denied")
+    return path
+
+
+def _earlier_run(request: ResearchModuleInput, setup: Setup) -> Path | None:
+    if request.from_run is None:
+        return None
+    root = find_run(setup.config.workspace, request.from_run)
+    state = read_state(root)
+    if state.kind != "research" or state.unfinished_phases():
+        raise InputError(
+            f"The run {root.name} has no report to follow up",
+            f"Finish it first: research resume {root.name}",
+        )
+    return root

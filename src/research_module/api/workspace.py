@@ -1,0 +1,129 @@
+"""Finds and lists the runs in a workspace."""
+
+import re
+import secrets
+import unicodedata
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import from_json
+
+from research_module.contracts.costs import COST_REPORT
+from research_module.contracts.errors import InputError
+from research_module.contracts.state import STATE, Activity, Failure, RunKind, RunState, Status
+from research_module.engine import envelopes
+from research_module.engine.ownership import is_owned
+
+LATEST = "latest"
+EXAMPLE = "example"
+_SLUG_LENGTH = 32
+_HEAD_BYTES = 4096
+
+
+class RunSummary(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    run_id: str
+    run_path: Path
+    kind: RunKind = "research"
+    topic: str
+    created: datetime
+    state: Activity
+    status: Status | None = None
+    failure: Failure | None = None
+    total_cost_usd: float = 0.0
+
+
+def new_run_id(topic: str) -> str:
+    """Short, safe on any file system, and in date order."""
+    plain = unicodedata.normalize("NFKD", topic).encode("ascii", "ignore").decode().lower()
+    slug = ""
+    for word in re.findall("[a-z0-9]+", plain):
+        if len(slug) + len(word) > _SLUG_LENGTH:
+            break
+        slug += f"{word}-"
+    return f"{datetime.now():%Y%m%d}-{slug}{secrets.token_hex(3)}"
+
+
+def read_state(root: Path) -> RunState:
+    return envelopes.load(root, STATE)
+
+
+def activity_of(root: Path, stored: Activity) -> Activity:
+    return "interrupted" if stored in ("running", "waiting") and not is_owned(root) else stored
+
+
+def is_run(folder: Path) -> bool:
+    return (folder / STATE.path).is_file() or (folder / "settings.json").is_file()
+
+
+def list_runs(workspace: Path) -> list[RunSummary]:
+    """Newest first."""
+    summaries = [_summarise(root) for root in _run_folders(workspace)]
+    return sorted(summaries, key=lambda run: (run.created, run.run_id), reverse=True)
+
+
+def find_run(workspace: Path, reference: str | None = None) -> Path:
+    """By id, unique prefix, folder or `latest`."""
+    if reference is None or reference == LATEST:
+        return _latest(workspace)
+    if reference.strip():
+        for folder in (workspace / reference, Path(reference).expanduser()):
+            if len(folder.name) < 255 and is_run(folder):
+                return folder.resolve()
+    matches = [root for root in _run_folders(workspace) if root.name.startswith(reference)]
+    if len(matches) == 1 and reference:
+        return matches[0]
+    if len(matches) > 1:
+        names = ", ".join(sorted(root.name for root in matches)[:5])
+        raise InputError(f"{reference!r} fits several runs: {names}", "Give more of the id.")
+    raise InputError(f"There is no run {reference!r} in {workspace}", "See: research runs")
+
+
+def _latest(workspace: Path) -> Path:
+    runs = list_runs(workspace)
+    if not runs:
+        raise InputError(
+            f"There is no run in {workspace} yet", 'Start one: research run "QUESTION" --source DIR'
+        )
+    return min(runs, key=lambda run: (run.run_id == EXAMPLE, run.kind != "research")).run_path
+
+
+def _run_folders(workspace: Path) -> list[Path]:
+    if not workspace.is_dir():
+        return []
+    return [root for root in workspace.iterdir() if not root.name.startswith(".") and is_run(root)]
+
+
+def _summarise(root: Path) -> RunSummary:
+    try:
+        fields = _leading_fields(root / STATE.path, until="inputs")
+        summary = RunSummary.model_validate({**fields, "run_id": root.name, "run_path": root})
+    except (OSError, ValueError, KeyError, TypeError, ValidationError):
+        return RunSummary(
+            run_id=root.name,
+            run_path=root,
+            topic="",
+            created=datetime.fromtimestamp(root.stat().st_mtime, UTC),
+            state="finished",
+            status="failed",
+            failure=Failure(category="F5", cause=f"{STATE.path} cannot be read"),
+        )
+    summary.state = activity_of(root, summary.state)
+    try:
+        cost = _leading_fields(root / COST_REPORT.path, until="total")["total_cost_usd"]
+    except (OSError, ValueError, KeyError, TypeError):
+        cost = 0.0
+    summary.total_cost_usd = cost
+    return summary
+
+
+def _leading_fields(path: Path, until: str) -> dict[str, Any]:
+    """A long list of runs cannot afford to parse every step of each."""
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+        if f'"{until}":'.encode() not in head:
+            head += file.read()
+    return from_json(head, allow_partial=True)["data"]

@@ -1,0 +1,29 @@
+"""The phases of each kind of run. Each is built by the module of its name in this package."""
+
+from importlib import import_module
+
+from research_module.contracts.state import RunKind
+from research_module.contracts.steps import Phase
+from research_module.wiring.services import Services
+
+PIPELINES: dict[RunKind, tuple[str, ...]] = {
+    "research": ("scoper", "planner", "fanout", "synthesis"),
+    "audit": ("audit",),
+    "mission": ("mission",),
+}
+
+
+def build_phase(name: str, services: Services) -> Phase:
+    return import_module(f"{__package__}.{name}").build(services)
+
+
+def preload_sdks(name: str, services: Services) -> None:
+    """Import what the phase will call while it waits for its turn."""
+    settings = services.settings
+    wanted = list(settings.models.values())
+    if name == "fanout":
+        wanted += [*settings.researchers, *settings.searches]
+    if wanted:
+        from research_module.providers.catalog import preload
+
+        preload(wanted)
