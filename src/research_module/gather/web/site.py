@@ -4,8 +4,7 @@ import asyncio
 import html
 import re
 from collections.abc import Iterable
-from contextlib import suppress
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from lxml import etree
 
@@ -84,7 +83,7 @@ class SiteWalk:
             self._queue(await asyncio.to_thread(page_links, visit.fetched))
 
     async def _from_sitemaps(self) -> list[str]:
-        robots = await self._text_at(resolve_link("/robots.txt", self._prefix))
+        robots = await self._text_at(urljoin(self._prefix, "/robots.txt"))
         named: list[str] = re.findall(r"(?im)^[ \t]*sitemap:[ \t]*(\S+)", robots)
         maps = self._on_this_host([*named, "sitemap.xml", "/sitemap.xml"])
         urls: list[str] = []
@@ -106,13 +105,16 @@ class SiteWalk:
         host = host_of(self._prefix)
         return [url for url in urls if url and host_of(url) == host]
 
-    async def _text_at(self, url: str | None) -> str:
+    async def _text_at(self, url: str) -> str:
         """Empty when there is none: most sites lack one of the files we try."""
-        with suppress(ServiceError):
-            body = (await self._caller.call(self._fetcher.fetch(FetchRequest(url=url or "")))).body
+        try:
+            body = (await self._caller.call(self._fetcher.fetch(FetchRequest(url=url)))).body
             unpacked = inflate(body, MAX_BYTES) if body.startswith(b"\x1f\x8b") else body
-            return unpacked.decode("utf-8", "replace")
-        return ""
+        except ServiceError as error:
+            if error.retryable or error.fault == "too_large":
+                self._caller.warn(f"{url} was not read, so pages may be missing. {error}")
+            return ""
+        return unpacked.decode("utf-8", "replace")
 
     def _disclose_cut(self, limit: int) -> None:
         if self._waiting:

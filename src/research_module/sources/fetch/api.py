@@ -106,9 +106,11 @@ class Api:
         if not response.is_success:
             raise self._refusal(response, text)
         try:
-            return json.loads(text)
+            # A snippet cut inside an emoji holds half a character, which no file can store.
+            mended = json.dumps(json.loads(text), ensure_ascii=False).encode("utf-8", "replace")
         except ValueError:
             return text
+        return json.loads(mended)
 
     async def _send(
         self, url: str, params: Mapping[str, str | int] | None, body: JsonValue

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import httpx
@@ -25,6 +26,7 @@ _PER_HOST = 4
 _IDLE_CONNECTIONS = 32
 _CONNECT_SECONDS = 5.0
 _ROBOTS_SECONDS = 10.0
+_DRAIN_SECONDS = 1.0
 _DEAD_HOST_SECONDS = 30.0
 _MAX_CRAWL_DELAY_SECONDS = 5.0
 _ROBOTS_BYTES = 512 * 1024
@@ -151,12 +153,18 @@ class HttpFetcher:
             )
             response = await self._network.handle_async_request(outgoing)
             try:
-                # Short error pages are read too, since an unread body costs the connection.
-                wanted = response.is_success or "content-length" in response.headers
-                body = await wire.read_body(response, self._max_bytes) if wanted else b""
+                body = await self._body_of(response)
             finally:
                 await response.aclose()
         return _fetched(request.url, response, body, conditional=bool(conditions))
+
+    async def _body_of(self, response: httpx.Response) -> bytes:
+        if response.is_success:
+            return await wire.read_body(response, self._max_bytes)
+        # Read only to keep the connection, so nothing wrong with it may hide the status.
+        with suppress(ServiceError, httpx.HTTPError, TimeoutError):
+            await asyncio.wait_for(wire.read_body(response, self._max_bytes), _DRAIN_SECONDS)
+        return b""
 
 
 async def _follow(

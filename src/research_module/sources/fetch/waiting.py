@@ -38,9 +38,6 @@ async def in_daemon_thread[T](work: Callable[[], T]) -> T:
 
 async def all_of[T](awaitables: Iterable[Awaitable[T]]) -> list[T]:
     """Results in order. The first failure is raised only once nothing is left running."""
-    results: list[T] = []
-    for outcome in await asyncio.gather(*awaitables, return_exceptions=True):
-        if isinstance(outcome, BaseException):
-            raise outcome
-        results.append(outcome)
-    return results
+    tasks = [asyncio.ensure_future(awaitable) for awaitable in awaitables]
+    await asyncio.gather(*tasks, return_exceptions=True)
+    return [task.result() for task in tasks]

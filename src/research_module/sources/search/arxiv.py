@@ -18,7 +18,7 @@ class Arxiv(Backend):
     )
 
     async def _send(self, request: SearchRequest) -> JsonValue:
-        clauses = [f'all:"{word}"' for word in keywords(request.query, 5)]
+        clauses = [f'all:"{word}"' for word in keywords(request, 5)]
         if request.since:
             clauses.append(f"submittedDate:[{request.since:%Y%m%d}0000 TO 299912312359]")
         params = {"search_query": " AND ".join(clauses), "max_results": min(request.limit, 20)}

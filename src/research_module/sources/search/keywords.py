@@ -2,17 +2,20 @@
 
 import re
 
+from research_module.contracts.web import SearchRequest
 from research_module.text.terms import terms
 
 _OPERATOR = re.compile(r"(?<!\S)-?(site|filetype|inurl|intitle):\S+")
-_WORD = re.compile(r"\w+(?:[-.'’]\w+)*[+#]*")
+_LETTERS = r"[\w\u0900-\u0e7f]+"  # `\w` leaves out Indic and Thai vowel signs
+_WORD = re.compile(rf"{_LETTERS}(?:[-.'’]{_LETTERS})*[+#]*")
 _POSSESSIVE = re.compile(r"['’]s$")
 
 
-def keywords(query: str, limit: int) -> list[str]:
+def keywords(request: SearchRequest, limit: int) -> list[str]:
     """Content words in their order. When there are too many, names and long words stay."""
-    words = [_POSSESSIVE.sub("", word) for word in _WORD.findall(_OPERATOR.sub(" ", query))]
-    content = [word for word in words if terms(word)] or words
+    query = _OPERATOR.sub(" ", request.query)
+    words = [_POSSESSIVE.sub("", word) for word in _WORD.findall(query)]
+    content = [word for word in words if terms(word, request.language)] or words
     distinct = list({word.casefold(): word for word in content}.values())
 
     def rarity(word: str) -> tuple[bool, int]:

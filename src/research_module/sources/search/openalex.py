@@ -39,7 +39,7 @@ class OpenAlex(Backend):
 
     async def _send(self, request: SearchRequest) -> JsonValue:
         params: dict[str, str | int] = {
-            "search": " ".join(keywords(request.query, 8)),
+            "search": " ".join(keywords(request, 8)),
             "per-page": min(request.limit, 25),
             "select": ",".join(_Work.model_fields),
         }

@@ -42,7 +42,7 @@ class Wikipedia(Backend):
         params = {
             "action": "query",
             "list": "search",
-            "srsearch": " ".join(keywords(request.query, 6)),
+            "srsearch": " ".join(keywords(request, 6)),
             "srlimit": min(request.limit, 20),
             "format": "json",
         }
