@@ -1,0 +1,1 @@
+"""Finding the passages that answer a question, with no model but a small reranker."""

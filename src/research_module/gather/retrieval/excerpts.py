@@ -1,0 +1,145 @@
+"""Cutting a passage into excerpts that make sense alone."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from research_module.contracts.document import Block, BlockKind, Document
+from research_module.sources.index.entries import links_within
+from research_module.sources.index.passages import Passage
+from research_module.text.cohesion import announces, is_pointer, leans_back, opens_with_pronoun
+from research_module.text.sentences import count_words, sentence_spans
+
+_MOST_WORDS = 75
+_MOST_WORDS_IN_A_SENTENCE = 130
+_SHORT_CODE_WORDS = 16
+_SENTENCE_END = re.compile(r"""[.!?。！？；;।؟]["'”’»)\]）」]*(\s?\[\w+\])*$""")
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    start: int
+    end: int
+    kind: BlockKind
+    block: Block  # the one it starts in
+    place: int  # how many blocks of the passage come before
+    sentence: int = 0  # how many sentences of the block come before its last
+    header: Block | None = None
+    whole: bool = True  # False for words with no full stop: a caption, a label, a short note
+    leans_on: "Excerpt | None" = None  # the sentence that names what its pronoun stands for
+
+
+def cut_excerpts(document: Document, passage: Passage, language: str) -> list[Excerpt]:
+    """Excerpts may overlap: a sentence is offered alone, and with those that lean on it."""
+    return list(_Cutter(document, passage, language).excerpts())
+
+
+class _Cutter:
+    def __init__(self, document: Document, passage: Passage, language: str) -> None:
+        self._document = document
+        self._blocks = passage.blocks
+        self._language = language
+
+    def excerpts(self) -> Iterator[Excerpt]:
+        for place, block in enumerate(self._blocks):
+            if block.kind == "table_row":
+                found = [self._row(place)]
+            elif block.kind == "code":
+                found = [Excerpt(block.start, block.end, "code", block, place, whole=False)]
+            elif block.kind in ("term", "table_header"):
+                continue
+            else:
+                found = self._sentences(place)
+            yield from filter(self._is_worth_reading, found)
+
+    def _text(self, start: int, end: int) -> str:
+        return self._document.text[start:end]
+
+    def _words(self, start: int, end: int) -> int:
+        return count_words(self._text(start, end))
+
+    def _row(self, place: int) -> Excerpt:
+        row = self._blocks[place]
+        return Excerpt(row.start, row.end, "table_row", row, place, header=self._header_of(row))
+
+    def _header_of(self, row: Block) -> Block | None:
+        blocks = self._document.blocks
+        at = bisect_left(blocks, row.start, key=lambda block: block.start)
+        while at > 0 and blocks[at].kind == "table_row":
+            at -= 1
+        fits = blocks[at].kind == "table_header"
+        return blocks[at] if fits and len(blocks[at].cell_starts) == len(row.cell_starts) else None
+
+    def _sentences(self, place: int) -> list[Excerpt]:
+        block = self._blocks[place]
+        found: list[Excerpt] = []
+        head: Excerpt | None = None  # the latest sentence that stands alone
+        spans = sentence_spans(self._document.text_of(block), self._language)
+        for number, (start, end) in enumerate(spans):
+            start, end = block.start + start, block.start + end
+            text = self._text(start, end)
+            whole = _SENTENCE_END.search(text) is not None
+            excerpt = Excerpt(start, end, block.kind, block, place, number, whole=whole)
+            if number == 0 and (term := self._term_before(place)):
+                excerpt = head = replace(excerpt, start=term.start, kind="term", whole=True)
+            elif not leans_back(text, self._language):
+                head = excerpt
+            elif joined := self._with_antecedent(excerpt, head):
+                excerpt = joined
+            else:
+                continue
+            if finished := self._finish(excerpt, text):
+                found.append(finished)
+        return found
+
+    def _term_before(self, place: int) -> Block | None:
+        """Of several terms in a row, the last: it is the nearest, and mostly the long form."""
+        before = self._blocks[place - 1] if place else None
+        short = before and before.kind == "term" and self._words(before.start, before.end) <= 20
+        return before if short else None
+
+    def _with_antecedent(self, excerpt: Excerpt, head: Excerpt | None) -> Excerpt | None:
+        if head is None:
+            return self._after_previous_paragraph(excerpt)
+        if self._words(head.start, excerpt.end) <= _MOST_WORDS:
+            return replace(excerpt, start=head.start, kind=head.kind)
+        if opens_with_pronoun(self._text(excerpt.start, excerpt.end)) and head.sentence == 0:
+            return replace(excerpt, leans_on=head)
+        return None
+
+    def _after_previous_paragraph(self, excerpt: Excerpt) -> Excerpt | None:
+        """What opens a section can only point at its heading, which is shown with it."""
+        opens = excerpt.place == 0 and excerpt.sentence == 0
+        return excerpt if opens else None
+
+    def _finish(self, excerpt: Excerpt, last_sentence: str) -> Excerpt | None:
+        """A sentence that announces something is quoted with it, or not at all."""
+        if is_pointer(last_sentence):
+            return None
+        if not last_sentence.endswith((":", "：")):
+            return None if announces(last_sentence) else excerpt
+        announced = self._announced(excerpt.place)
+        if announced and self._words(excerpt.start, announced[-1].end) <= _MOST_WORDS:
+            return replace(excerpt, end=announced[-1].end, whole=True)
+        return None
+
+    def _announced(self, place: int) -> Sequence[Block]:
+        following = self._blocks[place + 1 :]
+        if not following:
+            return ()
+        first = following[0]
+        if first.kind == "code":
+            code = self._document.text_of(first)
+            return [first] if "\n" not in code and count_words(code) <= _SHORT_CODE_WORDS else ()
+        return list(takewhile(lambda block: block.kind == "list_item", following))
+
+    def _is_worth_reading(self, excerpt: Excerpt) -> bool:
+        links = links_within(self._document, excerpt.start, excerpt.end)
+        linked = sum(link.end - link.start for link in links)
+        words = self._words(excerpt.start, excerpt.end)
+        fewest = 2 if excerpt.kind == "table_row" else 3
+        mostly_links = linked > (0.7 if excerpt.whole else 0.3) * (excerpt.end - excerpt.start)
+        asks = self._text(excerpt.start, excerpt.end).endswith(("?", "？"))
+        return fewest <= words <= _MOST_WORDS_IN_A_SENTENCE and not mostly_links and not asks

@@ -1,0 +1,1 @@
+"""The embedded writer: a digest of quoted passages."""

@@ -1,0 +1,82 @@
+"""A set of sources that can be searched."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Self
+
+from research_module.contracts.library import Library
+from research_module.contracts.sources import SourceText
+from research_module.sources.index.building import database_of
+from research_module.sources.index.database import Database, build_database
+from research_module.sources.index.entries import make_entry
+from research_module.sources.index.passages import Passage, split_passages
+from research_module.sources.index.ranking import Hit, Query, Ranking, rank
+from research_module.sources.index.vocabulary import Concept, Vocabulary
+from research_module.sources.library.texts import load_text
+
+_TEXTS_AT_HAND = 64
+
+
+class Corpus:
+    """Every method blocks, and may be called from any thread."""
+
+    def __init__(self, image: bytes, load: Callable[[str], SourceText]) -> None:
+        self._database = Database(image)
+        self._vocabulary = Vocabulary(self._database)
+        self._languages = dict(
+            zip(self._database.source_ids, self._database.languages, strict=True)
+        )
+        self._ids = dict(zip(self._database.names, self._database.source_ids, strict=True))
+        self._text = lru_cache(_TEXTS_AT_HAND)(load)
+        self._passages = lru_cache(_TEXTS_AT_HAND)(self._split)
+
+    @classmethod
+    def of_library(
+        cls,
+        library: Library,
+        *,
+        run_root: Path,
+        cache_dir: Path,
+        on_progress: Callable[[int, int], None],
+    ) -> Self:
+        """Builds the index, or reuses it. `on_progress(done, total)` may raise to stop it."""
+        files = {file.source_id: file for file in library.files}
+        return cls(
+            database_of(library, run_root, cache_dir, on_progress),
+            lambda source_id: load_text(files[source_id], run_root=run_root, cache_dir=cache_dir),
+        )
+
+    @classmethod
+    def of_texts(cls, texts: Sequence[SourceText]) -> Self:
+        by_id = {text.source.id: text for text in sorted(texts, key=lambda text: text.source.id)}
+        return cls(build_database(map(make_entry, by_id.values())), by_id.__getitem__)
+
+    def __len__(self) -> int:
+        return len(self._languages)
+
+    def text(self, source_id: str) -> SourceText:
+        return self._text(source_id)
+
+    def language(self, source_id: str) -> str:
+        return self._languages[source_id]
+
+    def source_named(self, name: str) -> str | None:
+        return self._ids.get(name)
+
+    def rank(self, query: Query, limit: int) -> Ranking:
+        return rank(self._database, self._vocabulary, query, limit)
+
+    def passage(self, hit: Hit) -> Passage:
+        return self._passages(hit.source_id)[hit.passage]
+
+    def concept(self, word: str) -> Concept:
+        return self._vocabulary.concept(word)
+
+    def mentions(self, words: Sequence[str]) -> bool:
+        """Whether a source holds these folded words in a row, or lies in a folder of that name."""
+        words = [word for word in words if self.concept(word).collection is None]
+        return not words or len(self._vocabulary.phrase(words).keys) > 0
+
+    def _split(self, source_id: str) -> list[Passage]:
+        return split_passages(self.text(source_id).document)

@@ -1,0 +1,118 @@
+"""The words of a question: which only frame it, which are names, and which stand for a facet."""
+
+import re
+
+from research_module.text.terms import fold, function_words, is_bigram, stem, words
+
+# Words that say how something is asked, not what about.
+_FRAMING = """able actually almost anything best better care choose compare compared comparison
+    describe difference differences differ else exactly explain get give go going good happen
+    happened happens know like make mean much many need overview please really say says something
+    summarise summarize take takes tell thing things versus vs want way ways worth
+    bedeutet bitte erklare passiert unterschied unterschiede vergleich vergleiche"""
+_FRAMING_WORDS = frozenset(_FRAMING.split())
+_UNSPACED_FRAMING = re.compile(
+    "为什么|什么|怎么样|怎么|怎样|如何|多少|多久|哪些|哪个|哪里|是否|请问|区别|比较"
+    "|[的是吗呢了和与谁何]|[\u3041-\u309f]+"
+)
+
+# People ask in one word and authors write in another.
+_FACETS = """
+    gotcha pitfall caveat bite drawback downside disadvantage catch trap > limitation restriction
+        caveat disadvantage drawback pitfall warning caution
+    limit limitation restriction constraint > limit limitation restriction maximum
+    advantage benefit upside strength pros > advantage benefit
+    risk danger hazard > risk danger warning caution
+    speed slow fast performance > performance speed faster slow speedup
+    cost price pricing expensive cheap fee > cost price fee
+    safe > safe recommended
+    money > monetary currency
+    born birthplace birth > born birth birthplace
+    die died death > died death
+    spouse wife husband married > spouse wife husband married
+    author wrote written writer > author wrote written writer
+    start began begin founded formed established > started began founded formed established
+"""
+_SYNONYMS = {
+    stem(word): written.split()
+    for line in re.split(r"\n {4}(?! )", _FACETS)
+    for asked, _, written in [line.partition(">")]
+    for word in asked.split()
+}
+
+_FACT = re.compile(
+    r"\b(?:who|whom|whose|where|which|what|how (?:many|much|long|old|far)|when (?:did|was|does|is)"
+    r"|wer|wann|wo|welche\w?)\b|^(?:are|were|is|was|did) |谁|哪|多少|何时|誰|いつ|どこ",
+    re.IGNORECASE,
+)
+_ADVICE = re.compile(
+    r"\b(?:how (?:do|does|to|can|is|are)|why|should|what (?:are|happens|changes|can)|compare|vs"
+    r"|versus|worth|best|way|explain)\b",
+    re.IGNORECASE,
+)
+_TOKEN = re.compile(r"[^\W_](?:[\w+#]|[.'’-](?=\w))*|\S")
+_INSIDE_NAMES = frozenset(["of", "the", "de", "da", "del", "van", "von", "der", "la", "al", "bin"])
+
+
+def key_words(text: str, language: str = "en") -> list[str]:
+    """The folded words that say what a question is about, in order."""
+    found = words(_UNSPACED_FRAMING.sub(" ", text)) or words(text)
+    skipped = function_words(language)
+    # "IT", "US" and "WHO" are no function words.
+    acronyms = set() if text.isupper() else {*map(fold, re.findall(r"\b[A-Z]{2,}\b", text))}
+    content = [word for word in found if word not in skipped or word in acronyms]
+    telling = [word for word in content if word not in _FRAMING_WORDS]
+    return telling or content
+
+
+def is_framing(word: str, language: str = "en") -> bool:
+    return fold(word) in _FRAMING_WORDS or fold(word) in function_words(language)
+
+
+def synonyms(word: str) -> list[str]:
+    return _SYNONYMS.get(stem(word), [])
+
+
+def looks_like_name(token: str) -> bool:
+    """Capitalised anywhere, as in Oslo, iOS and FTS5."""
+    return token != token.lower() and not is_bigram(token)
+
+
+def names_in(text: str, language: str = "en") -> list[str]:
+    """Runs of capitalised words, as written. A lone capital that opens a sentence is no name."""
+    tokens = list(_TOKEN.finditer(text))
+    runs: list[list[int]] = []
+    for at, token in enumerate(tokens):
+        if not _is_name_word(token[0], language):
+            continue
+        between = [t[0] for t in tokens[runs[-1][-1] + 1 : at]] if runs else ["", "", ""]
+        initial = between == ["."] and len(tokens[at - 2][0]) == 1
+        if initial or (len(between) <= 2 and _INSIDE_NAMES.issuperset(between)):
+            runs[-1].append(at)
+        else:
+            runs.append([at])
+    spans = [
+        text[tokens[run[0]].start() : tokens[run[-1]].end()]
+        for run in runs
+        if len(run) > 1 or not _merely_opens_sentence(tokens, run[0])
+    ]
+    return list(dict.fromkeys(re.sub("['’]s$", "", span) for span in spans))
+
+
+def _is_name_word(token: str, language: str) -> bool:
+    if language == "de" and token.istitle() and token.replace("-", "").isalpha():
+        return False  # every German noun has a capital
+    plain = re.split("['’]", token)[0]
+    return looks_like_name(token) and (
+        not is_framing(plain, language) or (len(plain) > 1 and plain.isupper())
+    )
+
+
+def _merely_opens_sentence(tokens: list[re.Match[str]], at: int) -> bool:
+    opens = at == 0 or tokens[at - 1][0] in ".?!:"
+    return opens and tokens[at][0][1:].islower()
+
+
+def asks_for_a_fact(question: str) -> bool:
+    """It wants a name, a date or a number, not an explanation or advice."""
+    return bool(_FACT.search(question)) and not _ADVICE.search(question)
