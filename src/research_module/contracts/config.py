@@ -34,6 +34,7 @@ class ResearchModuleConfig(BaseModel):
     aar_critic_model: str = "claude-sonnet-4-6"
     compaction_model: str = "claude-haiku-4-5"
     canary_model: str = "claude-haiku-4-5"
+    researcher_models: dict[str, str] = {}  # model ids by research vendor
     context_tokens: int | None = Field(default=None, ge=4096)
     compat_base_url: str | None = None
     cli_commands: dict[str, str] = {}  # command templates for `cli:NAME`
