@@ -25,7 +25,6 @@ from research_module.providers.openai_research import OpenAiResearcher
 from research_module.providers.perplexity import PerplexityResearcher, PerplexitySearch
 from research_module.providers.specs import SUCCESSORS, parse_spec, role_specs
 from research_module.providers.vendor_researcher import VendorResearcher
-from research_module.sources.search.catalog import VENDOR_SEARCHES
 
 OWN_SEARCH = "search"
 
@@ -37,6 +36,7 @@ _RESEARCHERS = {
     "openai": (OpenAiResearcher, "enable_openai_dr"),
     "gemini": (GeminiResearcher, "enable_gemini_dr"),
 }
+_SEARCHES = ("perplexity", "anthropic", "openai")
 _HTTP, _PRICES = "research_module.sources.fetch.network", "genai_prices.data"
 _IMPORTS = {
     "anthropic": ("anthropic", "anthropic.resources.messages", _PRICES),
@@ -73,7 +73,7 @@ def choose_researchers(
 
 def vendor_searches(env: Mapping[str, str]) -> list[str]:
     """Those that have a key, the best first."""
-    return [name for name in VENDOR_SEARCHES if has_key(name, env)]
+    return [name for name in _SEARCHES if has_key(name, env)]
 
 
 def build_model(spec: str, config: ResearchModuleConfig, env: Mapping[str, str]) -> Model:
@@ -103,8 +103,8 @@ def build_researcher(
 
 
 def build_vendor_search(name: str, config: ResearchModuleConfig, env: Mapping[str, str]) -> Search:
-    if name not in VENDOR_SEARCHES:
-        raise InputError(f"{name} has no search", f"Use one of: {', '.join(VENDOR_SEARCHES)}.")
+    if name not in _SEARCHES:
+        raise InputError(f"{name} has no search", f"Use one of: {', '.join(_SEARCHES)}.")
     if name == "perplexity":
         return PerplexitySearch(vendor_account(name, env), config)
     return ModelSearch(build_researcher(name, config, env))

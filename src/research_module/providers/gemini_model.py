@@ -14,7 +14,6 @@ from research_module.providers.schemas import strict_schema
 from research_module.providers.tree import Body, Tree
 
 if TYPE_CHECKING:
-    from google.genai import Client
     from google.genai.client import AsyncClient
 
 
@@ -91,7 +90,7 @@ class _Connection:
             timeout=int(REPLY_SECONDS * 1000),
             retry_options=types.HttpRetryOptions(attempts=1),
         )
-        self.client: Client = Client(vertexai=False, api_key=account.key, http_options=options)
+        self.client = Client(vertexai=False, api_key=account.key, http_options=options)
 
     async def __aenter__(self) -> None:
         return None
