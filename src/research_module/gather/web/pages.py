@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from urllib.parse import unquote, urlsplit
 
 from research_module.contracts.base import sha256_of
 from research_module.contracts.calls import Caller
@@ -73,12 +72,11 @@ class Pages:
 def read_page(fetched: Fetched) -> Page:
     """Blocking."""
     url = canonical_url(fetched.url)
-    name = unquote(urlsplit(url).path.rpartition("/")[2])
     document, problem = None, ""
     try:
-        document = read_document(fetched.body, name, content_type=fetched.content_type, web=True)
+        document = read_document(fetched.body, url, content_type=fetched.content_type, web=True)
     except UnreadableError as error:
-        problem = error.cause
+        problem = f"The page gave no text: {error.cause}"
     if obstacle := find_obstacle(fetched.body, fetched.content_type, document):
         return Page(url, document if obstacle.kind == "paywall" else None, obstacle.reason)
     return Page(url, document, problem)

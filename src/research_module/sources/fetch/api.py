@@ -84,6 +84,7 @@ class Api:
             bearer = "Bearer " if service.key_header == "authorization" else ""
             self._headers[service.key_header] = bearer + self._key
         self._turn = asyncio.Semaphore(service.at_once)
+        self._probe = asyncio.Lock()
         self._pace = Pace()
         self._has_answered = False
         self._down: tuple[float, ServiceError] | None = None
@@ -92,6 +93,15 @@ class Api:
         self, url: str, *, params: Mapping[str, str | int] | None = None, body: JsonValue = None
     ) -> JsonValue:
         """One GET, or POST when there is a body. A reply that is not JSON comes back as text."""
+        # Until the service has answered once, one request finds out for all whether it is there.
+        async with self._probe:
+            if not self._has_answered:
+                return await self._attempt(url, params, body)
+        return await self._attempt(url, params, body)
+
+    async def _attempt(
+        self, url: str, params: Mapping[str, str | int] | None, body: JsonValue
+    ) -> JsonValue:
         async with self._turn:
             if self._down and time.monotonic() < self._down[0]:
                 raise self._down[1]

@@ -20,6 +20,8 @@ from research_module.sources.scholar.records import (
 )
 from research_module.sources.search.openalex import OpenAlex
 
+type _Locator = UnpaywallWork | OpenAlexWork | EuropePmcSearch
+
 # A look-up by DOI is free, so it goes without the key.
 _OPENALEX = replace(OpenAlex.service, key_variable="", daily_budget=False, seconds=10)
 _CROSSREF = Service(
@@ -71,7 +73,7 @@ class _Lookups:
             return []
         phrase = work.replace("\\", "").replace('"', "")
         query = {"query": f'DOI:"{phrase}"', "format": "json", "resultType": "core"}
-        calls: list[Call[UnpaywallWork | OpenAlexWork | EuropePmcSearch]] = []
+        calls: list[Call[_Locator]] = []
         if self._email:
             path, params = f"v2/{doi_path(work)}", {"email": self._email}
             calls.append(_lookup(self._unpaywall, work, path, params, UnpaywallWork))
@@ -79,9 +81,14 @@ class _Lookups:
         calls.append(_lookup(self._europe_pmc, work, "search", query, EuropePmcSearch))
         by_url: dict[str, OpenCopy] = {}
         for answer in await all_of(_answer(caller, call) for call in calls):
-            for copy in [] if isinstance(answer, ServiceError) else answer.copies():
+            for copy in self._copies_in(answer):
                 by_url.setdefault(copy.url, copy)
         return sorted(by_url.values(), key=lambda copy: VERSIONS.index(copy.version))
+
+    def _copies_in(self, answer: _Locator | ServiceError) -> list[OpenCopy]:
+        if isinstance(answer, EuropePmcSearch):
+            return answer.copies(self._europe_pmc.base_url)
+        return [] if isinstance(answer, ServiceError) else answer.copies()
 
     def _openalex_work(self, doi: str) -> Call[OpenAlexWork]:
         fields = {"select": ",".join(OpenAlexWork.model_fields)}

@@ -93,15 +93,20 @@ class _FullTextUrls(_CamelShape):
 class _EuropePmcResult(_CamelShape):
     source: str = ""
     auth_man: str = ""
+    pmcid: str = ""
+    is_open_access: str = ""
     full_text_url_list: _FullTextUrls | None = None
 
-    def copies(self) -> list[OpenCopy]:
+    def copies(self, api_url: str) -> list[OpenCopy]:
         listed = self.full_text_url_list.full_text_url if self.full_text_url_list else []
         free = [link for link in listed if link.availability_code in ("OA", "F")]
         free.sort(key=lambda link: link.document_style != "pdf")
         reviewed = "accepted" if self.auth_man == "Y" else "published"
         version = "submitted" if self.source == "PPR" else reviewed  # PPR is its preprint index
-        return _copies((link.url for link in free), version, "Europe PMC")
+        urls = [link.url for link in free]
+        if self.pmcid and self.is_open_access == "Y":
+            urls.insert(0, f"{api_url}/{self.pmcid}/fullTextXML")  # the copy meant for programs
+        return _copies(urls, version, "Europe PMC")
 
 
 class _EuropePmcResults(Shape):
@@ -111,5 +116,5 @@ class _EuropePmcResults(Shape):
 class EuropePmcSearch(_CamelShape):
     result_list: _EuropePmcResults
 
-    def copies(self) -> list[OpenCopy]:
-        return [copy for result in self.result_list.result for copy in result.copies()]
+    def copies(self, api_url: str) -> list[OpenCopy]:
+        return [copy for result in self.result_list.result for copy in result.copies(api_url)]
