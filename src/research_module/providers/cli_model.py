@@ -159,9 +159,10 @@ async def _run(
         )
         async with asyncio.timeout(_SECONDS):
             stdout, stderr = await process.communicate(stdin.encode("utf-8", "replace"))
+        status = await process.wait()
+        return status, stdout.decode("utf-8", "replace"), stderr.decode("utf-8", "replace")
     finally:
         os.close(watched)
         os.close(held)
         if process:
             await process.wait()
-    return process.returncode or 0, stdout.decode(errors="replace"), stderr.decode(errors="replace")

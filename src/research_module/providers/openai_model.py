@@ -92,7 +92,7 @@ def check_not_refused(account: Account, reply: Tree) -> None:
 
 def usage_of(reply: Tree) -> Usage | None:
     if not (usage := reply["usage"]):
-        return None
+        return Usage() if reply["error"]["code"].text == "insufficient_quota" else None
     billed = reply["tool_usage"]["web_search"]["num_requests"].number
     calls = reply["output"].of_type("web_search_call")
     counted = sum(call["action"]["type"].text == "search" for call in calls)
