@@ -5,7 +5,7 @@ import re
 from research_module.text.terms import fold, function_words, is_bigram, stem, words
 
 # Words that say how something is asked, not what about.
-_FRAMING = """able actually almost anything best better care choose compare compared comparison
+_FRAMING = """able across actually almost along although among anything around behind best better care choose compare compared comparison
     describe difference differences differ else exactly explain get give go going good happen
     happened happens know like make mean much many need overview please really say says something
     summarise summarize take takes tell thing things versus vs want way ways worth

@@ -14,7 +14,7 @@ from research_module.text.sentences import count_words, sentence_spans
 
 _MOST_WORDS = 75
 _MOST_WORDS_IN_A_SENTENCE = 130
-_SHORT_CODE_WORDS = 16
+_SHORT_WORDS = 16
 _SENTENCE_END = re.compile(r"""[.!?。！？；;।؟]["'”’»)\]）」]*(\s?\[\w+\])*$""")
 
 
@@ -52,7 +52,21 @@ class _Cutter:
                 continue
             else:
                 found = self._sentences(place)
+            if block.kind == "list_item" and (lead_in := self._lead_in(place)):
+                found = [replace(excerpt, leans_on=lead_in) for excerpt in found]
             yield from filter(self._is_worth_reading, found)
+
+    def _lead_in(self, place: int) -> Excerpt | None:
+        """The sentence that introduces the list an item is in, and so says what the item is."""
+        level = self._blocks[place].level
+        while place >= 0 and self._blocks[place].level >= max(level, 1):
+            place -= 1
+        block = self._blocks[place]
+        text = self._document.text_of(block)
+        if place < 0 or block.kind in ("term", "code") or not text.endswith((":", "：")):
+            return None
+        start = block.start + sentence_spans(text, self._language)[-1][0]
+        return Excerpt(start, block.end, block.kind, block, place)
 
     def _text(self, start: int, end: int) -> str:
         return self._document.text[start:end]
@@ -126,14 +140,13 @@ class _Cutter:
         return None
 
     def _announced(self, place: int) -> Sequence[Block]:
+        """One line of code, or items too short to be quoted one by one."""
         following = self._blocks[place + 1 :]
-        if not following:
-            return ()
-        first = following[0]
-        if first.kind == "code":
-            code = self._document.text_of(first)
-            return [first] if "\n" not in code and count_words(code) <= _SHORT_CODE_WORDS else ()
-        return list(takewhile(lambda block: block.kind == "list_item", following))
+        if following and following[0].kind == "code":
+            code = self._document.text_of(following[0])
+            return following[:1] if "\n" not in code and count_words(code) <= _SHORT_WORDS else ()
+        items = list(takewhile(lambda block: block.kind == "list_item", following))
+        return items if all(self._words(i.start, i.end) <= _SHORT_WORDS for i in items) else ()
 
     def _is_worth_reading(self, excerpt: Excerpt) -> bool:
         links = links_within(self._document, excerpt.start, excerpt.end)

@@ -8,6 +8,7 @@ from research_module.text.language import detect_language
 
 _MOST_WORDS = 40
 FOCUS = 1.4
+NAMED = 1.2
 _FAIR_COVERAGE = 0.5
 _LEAST_COVERAGE = 0.3
 
@@ -16,11 +17,13 @@ def make_query(text: str, question: SubQuestion, topic: str) -> Query:
     language = detect_language(f"{question.text} {topic}")
     focus = key_words(f"{question.subject} {question.facet}", language)
     is_lead = question.origin == "lead"
+    names = [key_words(name, language) for name in _names(text, question, topic, language)]
     return Query(
         words=key_words(text, language)[:_MOST_WORDS],
-        weights=dict.fromkeys(focus, FOCUS),
+        weights={word: NAMED for name in names for word in name} | dict.fromkeys(focus, FOCUS),
         context=[] if is_lead else key_words(topic, language)[:_MOST_WORDS],
-        names=[key_words(name, language) for name in _names(text, question, topic, language)],
+        names=names,
+        required=key_words(question.subject, language) if is_lead else (),
         favoured=question.links,
     )
 

@@ -17,9 +17,9 @@ from research_module.text.sentences import count_words
 
 _MOST_QUERIES = 10
 PAIRS = 16
-PASSAGES = 24
+PASSAGES = 36
 SHARP = 2.0
-REPEAT = 0.08
+REPEAT = 0.05
 SAME_PAGE = 0.0
 NEURAL = 0.5
 FLOOR = 0.15

@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from research_module.contracts.document import Document
+from research_module.contracts.document import Block, Document
 from research_module.contracts.sources import SourceText
 from research_module.gather.retrieval.excerpts import Excerpt, cut_excerpts
 from research_module.sources.index.corpus import Corpus
+from research_module.sources.index.entries import own_title
 from research_module.sources.index.passages import Passage
 from research_module.sources.index.ranking import Hit, Ranking
+from research_module.sources.index.vocabulary import Concept
 from research_module.text.sentences import count_words
 from research_module.text.terms import stem, words
 
@@ -20,8 +22,8 @@ _RULE = re.compile(
 )
 _HISTORY = re.compile(r"(?:New|Changed|Deprecated) (?:in|since) version|Availability:")
 
-LATER = 0.5
-MATCH = 1.2
+LATER = 0.6
+MATCH = 1.8
 FIGURE = 0.15
 RULE = 0.2
 OPENING = 0.3
@@ -40,7 +42,7 @@ class Skimmed:
     def place(self) -> str:
         document = self.text.document
         blocks = (*self.passage.headings[-1:], *self.passage.terms[-1:])
-        return ": ".join(dict.fromkeys([document.title, *map(document.text_of, blocks)]))
+        return ": ".join(dict.fromkeys([own_title(document), *map(document.text_of, blocks)]))
 
 
 def skim(corpus: Corpus, hit: Hit, ranking: Ranking) -> Skimmed:
@@ -55,12 +57,29 @@ def skim(corpus: Corpus, hit: Hit, ranking: Ranking) -> Skimmed:
 
 
 def _match(document: Document, excerpt: Excerpt, ranking: Ranking, language: str) -> float:
-    held = {stem(word, language) for word in words(document.text[excerpt.start : excerpt.end])}
+    """The share of the query in it. Words that its lead-in or header supplies count for less."""
+
+    def stems(span: Excerpt | Block | None) -> set[str]:
+        return {
+            stem(w, language) for w in words(document.text[span.start : span.end] if span else "")
+        }
+
+    own, given = stems(excerpt), stems(excerpt.leans_on or excerpt.header)
     found = sum(
-        ranking.weights[c.word] * (1 if held & c.terms else 0.6 if held & c.related else 0)
-        for c in ranking.concepts
+        ranking.weights[concept.word] * max(_holds(own, concept), 0.7 * _holds(given, concept))
+        for concept in ranking.concepts
     )
     return found / sum(ranking.weights.values())
+
+
+def _holds(stems: set[str], concept: Concept) -> float:
+    return 1 if stems & concept.terms else 0.7 if stems & concept.related else 0
+
+
+def _is_listed_fact(excerpt: Excerpt, quote: str) -> bool:
+    """An item with no full stop may be a fact, or only a heading set as a list."""
+    capitals = sum(word[0].isupper() for word in quote.split()) / len(quote.split())
+    return excerpt.kind == "list_item" and capitals < 0.7
 
 
 def _salience(document: Document, passage: Passage, excerpt: Excerpt, match: float) -> float:
@@ -76,8 +95,6 @@ def _salience(document: Document, passage: Passage, excerpt: Excerpt, match: flo
         + FIGURE * bool(_FIGURE.search(quote))
         + RULE * bool(_RULE.search(quote))
     ) / (1 + DEEP * min(excerpt.place, 8) * (not is_item))
-    if excerpt.kind == "code":
+    if excerpt.kind == "code" or _HISTORY.match(quote) or not (excerpt.whole or _is_listed_fact(excerpt, quote)):
         salience *= 0.3
-    elif _HISTORY.match(quote) or (not excerpt.whole and excerpt.kind != "list_item"):
-        salience *= 0.4
     return salience / max(1, count_words(quote) / 25) ** LONG

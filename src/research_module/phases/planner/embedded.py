@@ -11,12 +11,13 @@ from research_module.phases.planner.topics import (
     Aspect,
     Comparison,
     Topic,
+    core_of,
     parse_topic,
     resolve_pronouns,
     statements_in,
 )
 from research_module.sources.index.corpus import Corpus
-from research_module.text.asking import is_framing, key_words, names_in
+from research_module.text.asking import asks_for_a_fact, is_framing, key_words, names_in
 from research_module.text.sentences import UNSPACED
 from research_module.text.terms import terms
 
@@ -46,7 +47,7 @@ class _Planner:
         if self._comparison:
             subjects = self._comparison.subjects
             return [self._about_subject(subject, self._comparison) for subject in subjects]
-        return [_question(self._text, _heading(self._text), [self._query(self._text)])]
+        return [_question(self._text, _heading(self._text), self._queries("", self._text))]
 
     def _aspects(self) -> list[Aspect]:
         """When the question itself says little, what was stated before it is what to research."""
@@ -79,7 +80,7 @@ class _Planner:
             text = f"{self._topic.opening.rstrip('.?？。')}: {aspect.words}"
         else:
             text = _as_question(self._resolved(aspect.words, position), self._language)
-        queries = [self._query(f"{subject} {setting} {own}") for subject in subjects]
+        queries = [q for subject in subjects for q in self._queries(f"{subject} {setting}", own)]
         facet = self._query(own) if setting == theme and own not in theme else ""
         return _question(text, _heading(aspect.words), queries, facet=facet, first=position == 0)
 
@@ -96,6 +97,12 @@ class _Planner:
         query = self._query(f"{subject} {self._without_subjects(self._text)}")
         text = f"{subject}: {self._text}"
         return _question(text, _heading(subject), [query], subject=subject)
+
+    def _queries(self, setting: str, clause: str) -> list[str]:
+        """Circumstances can drown what is asked, so it is also looked for without them."""
+        if self._comparison or asks_for_a_fact(self._text):
+            return [self._query(f"{setting} {clause}")]
+        return [self._query(f"{setting} {c}") for c in (core_of(clause, self._language), clause)]
 
     def _without_subjects(self, text: str) -> str:
         return text.replace(self._comparison.written, " ") if self._comparison else text

@@ -32,6 +32,9 @@ _CHOOSING = re.compile(r"\b(?:between|compare|comparing|zwischen)\s+(?:\S+\s*){1
 _MOVING = re.compile(r"\bfrom ((?:[A-Z]\S*\s){1,3})to ((?:[A-Z][\w+#-]*\s?){1,3})")
 _MOVES = re.compile(r"\b(?:mov|migrat|switch|port)(?:e|es|ed|ing|ion)?\b", re.IGNORECASE)
 _WORD = re.compile(rf"[^\s,:;?!()\"“”{UNSPACED}，。？：]+(?<!\.)|[{UNSPACED}]+|\S")
+_CIRCUMSTANCE = re.compile(
+    r",? (?:if|when|while|because|although|given|assuming|so that|without|behind|after|for an?)\s"
+)
 _PRONOUN = re.compile(r"\b(?:it|its|they|them|their)\b")
 _LONGEST_ITEM = 5
 
@@ -82,6 +85,14 @@ def resolve_pronouns(clause: str, subject: str) -> str:
         return f"{subject}'s" if pronoun[0] in ("its", "their") else subject
 
     return _PRONOUN.sub(named, clause, count=1) if subject else clause
+
+
+def core_of(clause: str, language: str) -> str:
+    """The clause without the circumstances that end it, if it asks enough by itself."""
+    for cue in _CIRCUMSTANCE.finditer(clause):
+        if len(key_words(clause[: cue.start()], language)) >= 3:
+            return clause[: cue.start()]
+    return clause
 
 
 def statements_in(sentence: str, language: str) -> list[str]:

@@ -59,10 +59,8 @@ class _Builder:
         sources = [self._add(number, entry) for number, entry in enumerate(entries)]
         citing: dict[str, set[str]] = defaultdict(set)
         for name, link in self._links:
-            first = self._places.get((link.target, ""))
-            if first is not None:
-                citing[link.target].add(name)
-                row = self._places.get((link.target, link.anchor), first)
+            citing[link.target].add(name)
+            if (row := self._places.get((link.target, link.anchor))) is not None:
                 self._rows[row][CITED_AS] += f" {link.text}"
         self._connection.executemany(
             "INSERT INTO sources VALUES (?, ?, ?, ?, ?)",

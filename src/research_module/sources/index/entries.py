@@ -54,9 +54,15 @@ def make_entry(text: SourceText) -> Entry:
         # A link in running text is a recommendation; one in an index or a menu is not.
         if entry.prose > _MOSTLY_LINKS:
             links |= dict.fromkeys(_link_entry(document, name, link, language) for link in inside)
-    title = " ".join(terms(document.title or posixpath.basename(name), language))
+    title = " ".join(terms(own_title(document) or posixpath.basename(name), language))
     outward = [link for link in links if link.target != name]
     return Entry(text.source.id, name, language, title, passages, outward)
+
+
+def own_title(document: Document) -> str:
+    """The title without the site's name, which pages often append to their first heading."""
+    heading = next((document.text_of(b) for b in document.blocks[:5] if b.kind == "heading"), "")
+    return heading if heading and document.title.startswith(heading) else document.title
 
 
 def language_of(document: Document) -> str:

@@ -26,11 +26,15 @@ PATH_W = 0.7
 CITED_W = 1.0
 PHRASE_W = 0.4
 SYNONYM_W = 0.6
-AUTHORITY = 0.04
+AUTHORITY = 0.07
 HISTORY = 0.7
 PART = 0.04
 PAGE_TITLE_W = 6.0
 PAGE_K = 4.0
+PAGE_CITED_W = 2.0
+TITLED = 0.25
+PAGE_B = 0.7
+COVER = 0.3
 BODY_B = 0.6
 ELSEWHERE = 0.3
 UNNAMED = 0.75
@@ -44,6 +48,7 @@ class Query:
     weights: Mapping[str, float] = field(default_factory=dict[str, float])  # 1 unless named here
     context: Sequence[str] = ()  # words that only help to choose between matches
     names: Sequence[Sequence[str]] = ()  # a page that never mentions one is about something else
+    required: Sequence[str] = ()  # a name that every hit must hold
     favoured: Sequence[str] = ()  # source ids
 
 
@@ -73,10 +78,12 @@ def rank(database: Database, vocabulary: Vocabulary, query: Query, limit: int) -
 
     scores = np.zeros(len(database.length))
     holds: dict[str, Floats] = {}
+    in_title = np.zeros(len(database.source_ids))
     for concept in (*asked, *context):
         counts = concept.exact.counts(len(scores)) + SYNONYM_W * concept.loose.counts(len(scores))
         fit, holds[concept.word] = _fit(database, counts)
         scores += weights[concept.word] * fit
+        in_title += np.minimum(database.per_source(counts[TITLE]), 1)
     for first, second in pairwise(vocabulary.concept(word) for word in query.words):
         together = first.exact.followed_by(second.exact, within=2)
         weight = PHRASE_W * (weights[first.word] + weights[second.word]) / 2
@@ -84,7 +91,11 @@ def rank(database: Database, vocabulary: Vocabulary, query: Query, limit: int) -
 
     total = sum(weights[concept.word] for concept in asked)
     coverage = np.sum([weights[c.word] * holds[c.word] for c in asked], axis=0) / total
-    scores *= (coverage > 0) * _standing(database, vocabulary, query, asked) / total
+    # A title that holds nothing but what was asked marks the page on that very subject.
+    scores *= 1 + TITLED * np.minimum(in_title / database.title_length, 1)[database.source_of]
+    scores *= (
+        (coverage > 0) * coverage**COVER * _standing(database, vocabulary, query, asked) / total
+    )
     hits = [
         Hit(
             source_id=database.source_ids[database.source_of[at]],
@@ -116,9 +127,9 @@ def _fit(database: Database, counts: Floats) -> tuple[Floats, Floats]:
     cited = own + CITED_W * np.log1p(counts[CITED_AS])
     page = (
         database.per_source(counts[BODY] + 2 * heading * (database.part == 0))
-        / _norm(database.per_source(database.length), 0.7)
+        / _norm(database.per_source(database.length), PAGE_B)
         + PAGE_TITLE_W * title
-        + 2 * np.log1p(database.per_source(counts[CITED_AS]))
+        + PAGE_CITED_W * np.log1p(database.per_source(counts[CITED_AS]))
     )
     fit = (1 - PAGE_SHARE) * cited / (cited + 1.2) + PAGE_SHARE * (page / (page + PAGE_K))[
         source_of
@@ -142,6 +153,8 @@ def _standing(
     for name in query.names:
         if all(vocabulary.concept(word).collection is None for word in name):
             page *= np.where(_pages_with(database, vocabulary.phrase(name)), 1, UNNAMED)
+    if query.required:
+        page *= _pages_with(database, vocabulary.phrase(query.required))
     page *= np.where(np.isin(database.source_ids, list(query.favoured)), 1.3, 1)
     prose = np.minimum(1, 0.25 + 1.1 * database.prose)
     return page[database.source_of] * prose / (1 + PART * np.minimum(database.part, 4))

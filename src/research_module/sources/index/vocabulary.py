@@ -16,6 +16,8 @@ from research_module.text.terms import is_bigram, stem
 
 _COMPOUNDING = frozenset({"de", "nl"})
 _MOST_VARIANTS = 20
+FLAT = 1.0
+BURST = 0.15
 _COLLECTION_RARITY = 0.2
 
 
@@ -59,10 +61,16 @@ class Vocabulary:
         holders = len(np.unique(np.concatenate([exact.passages, loose.passages])))
         # The margin keeps the few words of a small folder from all seeming common.
         rarity = math.log(1 + (len(self._database.length) - holders + 5) / (holders + 1))
+        rarity = rarity**FLAT * self._burstiness(Occurrences.of_any([exact, loose]))
         collection = self._collection(word)
         if collection is not None:
             rarity *= _COLLECTION_RARITY
         return Concept(word, frozenset(terms), frozenset(related), exact, loose, rarity, collection)
+
+    def _burstiness(self, places: Occurrences) -> float:
+        """A word that pages are about recurs in them. One that is merely rare stands alone."""
+        pages = len(np.unique(self._database.source_of[places.passages]))
+        return min((len(places.keys) + 6) / (pages + 3), 6) ** BURST
 
     def _has(self, term: str) -> bool:
         return len(self._database.occurrences(term).keys) > 0
