@@ -85,6 +85,10 @@ def _read_gemini(printed: str) -> Output:
     return Output(reply["response"].text, reply["error"]["message"].text)
 
 
+_CODEX_TOOLS = (
+    *("shell_tool", "view_image", "image_generation", "browser_use", "computer_use"),
+    *("apps", "plugins", "hooks", "goals", "multi_agent", "sleep_tool"),
+)
 _PRESETS = {
     "claude": Command(
         shlex.split(
@@ -94,15 +98,21 @@ _PRESETS = {
         _read_claude,
     ),
     "codex": Command(
-        shlex.split(
-            "codex exec --skip-git-repo-check --ephemeral --json --sandbox read-only "
-            """--config 'web_search="disabled"' --config features.shell_tool=false """
-            "--output-schema {schema_file} -"
-        ),
+        [
+            *shlex.split("codex exec --skip-git-repo-check --ephemeral --json --sandbox read-only"),
+            "--ignore-user-config",  # its MCP servers are tools too
+            '--config=web_search="disabled"',
+            "--config=agents.enabled=false",
+            *(f"--config=features.{feature}=false" for feature in _CODEX_TOOLS),
+            *("--output-schema", "{schema_file}", "-"),
+        ],
         _read_codex,
     ),
     "gemini": Command(
-        shlex.split("gemini --output-format json --policy {policy_file} -p 'Reply as asked.'"),
+        # The folder is our own and empty, so there is nothing in it to distrust.
+        shlex.split(
+            "gemini --output-format json --skip-trust --policy {policy_file} -p 'Reply as asked.'"
+        ),
         _read_gemini,
     ),
 }

@@ -30,8 +30,9 @@ _AGENT_OVERHEAD_TOKENS = 20_000  # its own system prompt going in, and its think
 _PLACEHOLDER = re.compile(r"\{(prompt|prompt_file|schema_file|policy_file)\}")
 # Agents replace `@path` with that file's text, and a source's words must not make them.
 _MENTION = re.compile(r"(?<![\w.])@")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FAULTS: list[tuple[str, ServiceFault]] = [
-    (r"log ?in|logged|sign in|auth|api key|\b401\b", "auth"),
+    (r"log ?in|logged|sign in|auth|api.key|\b401\b", "auth"),
     (r"usage limit|hit your .{0,20}limit|quota|credit", "quota"),
     (r"rate.?limit|\b429\b", "rate_limit"),
     (r"too long|context (length|window)", "too_large"),
@@ -108,8 +109,8 @@ class CliModel:
                 raise self._failure(error.strerror or "it could not be started") from None
         output = self._command.read(stdout)
         if status or output.error or not output.text.strip():
-            said = output.error or stderr.strip() or stdout.strip() or "it printed nothing"
-            raise self._failure(said.replace(scratch, ""))
+            said = output.error or self._command.read(stderr).error or (stderr + stdout).strip()
+            raise self._failure(_COLOUR.sub("", said).replace(scratch, "") or "it printed nothing")
         return {"stdout": stdout}
 
     def _arguments(self, scratch: Path, prompt: str, schema: str) -> list[str]:

@@ -149,6 +149,9 @@ def _fault(status: int, error: Tree, message: str) -> ServiceFault:
     # OpenAI calls it a rate limit when one request exceeds a minute's allowance; no wait helps.
     if message.startswith("Request too large"):
         return "too_large"
+    # Gemini's free tier has no allowance at all for some models, while others work.
+    if status == 429 and re.search(r"\blimit: 0\b", message):
+        return "unknown_model"
     for table, text in ((_FAULT_BY_CODE, codes), (_FAULT_BY_MESSAGE, message)):
         for pattern, fault in table:
             if re.search(pattern, text, re.IGNORECASE):

@@ -32,7 +32,7 @@ PRINTED = {
 }
 TOOLS_OFF = {
     "claude": ["--tools", "", "--strict-mcp-config"],
-    "codex": ["read-only", "features.shell_tool=false"],
+    "codex": ["read-only", "--ignore-user-config", "--config=features.shell_tool=false"],
     "gemini": ["--policy"],
 }
 RECORDER = """

@@ -56,6 +56,7 @@ def create(mind, request):
         {"type": "response.created", "response": queued},
         {"type": "response.in_progress", "response": {**queued, "status": "in_progress"}},
         {"type": "response.output_text.delta", "delta": text_of(finished["output"])},
+        *({"type": "response.output_item.done", "item": item} for item in finished["output"]),
         {"type": f"response.{finished['status']}", "response": finished},
     ]
     return as_events([{**event, "sequence_number": n} for n, event in enumerate(events)], request)
@@ -116,7 +117,7 @@ def _check(body):
 
 def _complete(mind, request):
     body = request.body
-    parts = [] if isinstance(body["input"], str) else body["input"][0]["content"]
+    parts = [] if isinstance(body["input"], str) else body["input"][0].get("content")
     reply = mind.complete(
         request,
         model=body["model"],

@@ -19,6 +19,7 @@ A, B = "https://a.example/", "https://b.example/"
         (429, {"details": {"error_code": "ramp_limit_exceeded"}}, "rate_limit"),
         (429, {"code": "project_spend_limit_exceeded"}, "quota"),
         (429, {"code": "rate_limit_exceeded", "message": "Request too large for o4"}, "too_large"),
+        (429, {"message": "Quota exceeded for metric: requests, limit: 0"}, "unknown_model"),
         (400, {"message": "Your credit balance is too low"}, "quota"),
         (400, {"type": "exceed_context_size_error"}, "too_large"),
         (400, {"message": "This model's maximum context length is 8192 tokens"}, "too_large"),
