@@ -12,6 +12,7 @@ class Proposal(Artifact):
     written: list[Claim] = []  # in a model's words
     quoted: list[Claim] = []  # each is the whole quote of its one evidence
     reused: list[Claim] = []  # checked in the run that this one follows up
+    uncited: list[str] = []  # they name no passage that exists
     cut: list[Claim] = []  # left unchecked by the cap on claims
 
 

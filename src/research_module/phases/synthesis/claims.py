@@ -39,12 +39,16 @@ class Proposer:
     claimer: Claimer
     limit: int | None
 
-    async def propose(self, step: Step, dossier: Dossier, passages: Passages) -> Proposal:
+    async def propose(
+        self, step: Step, dossier: Dossier, passages: Passages, spent: int
+    ) -> Proposal:
+        """`spent` claims have been checked already, and count towards the limit."""
         reused = _checked_before(dossier, passages)
         settled = {each for claim in reused for each in claim.evidence_ids}
         fresh = {q: [e for e in items if e.id not in settled] for q, items in passages.items()}
         found = await self.claimer(step, dossier, {q: items for q, items in fresh.items() if items})
-        kept, cut = fair_share(distinct([*found.written, *found.quoted]), self.limit)
+        room = None if self.limit is None else max(0, self.limit - spent)
+        kept, cut = fair_share(distinct([*found.written, *found.quoted]), room)
         quoted = {claim.id for claim in found.quoted}
         step.summarise(
             f"{len(kept) + len(reused)} claims" + (f", {len(cut)} over the cap" if cut else ""),
@@ -56,6 +60,7 @@ class Proposer:
             written=[claim for claim in kept if claim.id not in quoted],
             quoted=[claim for claim in kept if claim.id in quoted],
             reused=reused,
+            uncited=found.uncited,
             cut=cut,
         )
 

@@ -33,20 +33,22 @@ class Outcome:
         return any(vote.refuted for vote in self.ruling.votes)
 
     def rejected(self, dossier: Dossier) -> Rejected:
-        known = dossier.wording_of(self.exhibit.evidence)
+        known = dossier.wording_of(self.exhibit.evidence or dossier.evidence.values())
         if self.ruling.source_id in dossier.sources:
             decider = dossier.sources[self.ruling.source_id]
             known += [decider.name, decider.title]
         return rejection(self.exhibit.text, self.ruling, known)
 
 
+def uncited(text: str) -> Outcome:
+    return Outcome(Exhibit(text, ()), Ruling(verdict="uncited", reason="It cites no source."))
+
+
 # New wording for those of the failures that can be saved, by their index.
-type Repairer = Callable[[Caller, Dossier, Sequence[Outcome]], Awaitable[dict[int, str]]]
+type Repairer = Callable[[Caller, Sequence[Outcome]], Awaitable[dict[int, str]]]
 
 
-async def no_repair(
-    _caller: Caller, _dossier: Dossier, _failures: Sequence[Outcome]
-) -> dict[int, str]:
+async def no_repair(_caller: Caller, _failures: Sequence[Outcome]) -> dict[int, str]:
     return {}
 
 
@@ -62,7 +64,7 @@ class Examiner:
         """One outcome each. When a repair fails too, the first outcome stands."""
         outcomes = await self._rule(caller, dossier, exhibits)
         failed = [index for index, outcome in enumerate(outcomes) if _is_worth_repair(outcome)]
-        wording = await self.repair(caller, dossier, [outcomes[index] for index in failed])
+        wording = await self.repair(caller, [outcomes[index] for index in failed])
         retried = {
             failed[at]: replace(exhibits[failed[at]], text=text)
             for at, text in sorted(wording.items())

@@ -12,7 +12,7 @@ from research_module.evidence.retractions import blocked_by_retraction, check_re
 from research_module.phases.synthesis.artifacts import CheckedDraft
 from research_module.phases.synthesis.balance import balanced
 from research_module.phases.synthesis.desk import Desk
-from research_module.phases.synthesis.examiner import Examiner, Exhibit, Outcome
+from research_module.phases.synthesis.examiner import Examiner, Exhibit, Outcome, uncited
 from research_module.phases.synthesis.labels import with_checked_labels
 from research_module.phases.synthesis.sections import rewritten, stated, statements_of
 from research_module.phases.synthesis.verification import (
@@ -68,7 +68,9 @@ class FinalCheck:
         exhibits: dict[int, Exhibit] = {}
         for index, statement in enumerate(statements):
             exhibit = _exhibit(statement, desk)
-            if statement.inferred:
+            if not statement.claim_ids:
+                outcomes[index] = uncited(statement.text)
+            elif statement.inferred:
                 outcomes[index] = Outcome(exhibit, _rule_on_inference(statement, desk))
             elif [statement.text] != [desk.claims[each].text for each in statement.claim_ids]:
                 exhibits[index] = exhibit

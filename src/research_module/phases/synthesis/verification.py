@@ -16,7 +16,7 @@ from research_module.phases.synthesis.artifacts import Ledger, Proposal
 from research_module.phases.synthesis.claims import Passages, Proposer, new_claim, quote_claim
 from research_module.phases.synthesis.desk import Desk
 from research_module.phases.synthesis.dossier import Dossier
-from research_module.phases.synthesis.examiner import Examiner, Exhibit, Outcome
+from research_module.phases.synthesis.examiner import Examiner, Exhibit, Outcome, uncited
 from research_module.phases.synthesis.shares import distinct
 
 
@@ -38,7 +38,7 @@ class Verification:
         proposal, desk = await desk.step(
             f"{folder}/proposed",
             Proposal,
-            lambda step: self.proposer.propose(step, dossier, passages),
+            lambda step: self.proposer.propose(step, dossier, passages, len(before.claims)),
             "Drawing claims from the evidence",
         )
         checked, desk = await desk.step(
@@ -75,6 +75,7 @@ class Verification:
             [*claims, *(_ruled(c, outcome) for c, outcome in quoted if outcome.passed)]
         )
         rejected = [o.rejected(dossier) for _, o in (*written, *quoted) if not o.passed]
+        rejected += [uncited(text).rejected(dossier) for text in proposal.uncited]
         summarise_checks(step, len(claims), rejected)
         return Ledger(claims=claims, rejected=rejected, cut=proposal.cut)
 

@@ -1,0 +1,1 @@
+"""The judgements and stages of synthesis that need a model."""
