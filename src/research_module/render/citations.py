@@ -116,7 +116,7 @@ def web_address(source: Source) -> str:
     url = one_line(source.url)
     if source.origin != "web" or not re.match(r"https?://", url, re.IGNORECASE):
         return ""
-    return quote(url, safe=":/?#@!$&+,;=%")
+    return quote(url, safe=":/?#[]@!$&+,;=%")
 
 
 def _place(evidence: Evidence) -> _Place:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from research_module.contracts.document import BLOCK_SEPARATOR
 from research_module.contracts.evidence import Tier
 from research_module.contracts.report import Rejected, Report, ReportBlock, Section, Statement
 from research_module.render.citations import Citation, Citations, Reference, title_of
@@ -109,7 +110,7 @@ class _Body:
         for statement in block.statements:
             tier = self._tier(statement)
             line = Line(
-                text=(printable if block.kind == "code" else one_line)(statement.text),
+                text=(printable if block.kind == "code" else _run_together)(statement.text),
                 cells=_padded(statement.cells or [statement.text], width),
                 citations=self._citations.cite(statement.claim_ids),
                 tier=tier,
@@ -128,6 +129,13 @@ class _Body:
         ids = dict.fromkeys(e.source_id for e in citations.evidence_for(statement.claim_ids))
         sources = [citations.sources[i] for i in ids]
         return "; ".join(f"{title_of(source)}, {citations.date_of(source)}" for source in sources)
+
+
+def _run_together(text: str) -> str:
+    """A quote may span blocks, such as a term and its definition; a dash marks the seam."""
+    pieces = [piece for piece in map(one_line, text.split(BLOCK_SEPARATOR)) if piece]
+    joined = [piece + (" " if piece[-1] in ":.!?：。！？" else " — ") for piece in pieces[:-1]]
+    return "".join([*joined, *pieces[-1:]])
 
 
 def _padded(cells: Sequence[str], width: int) -> tuple[str, ...]:
