@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from research_module.contracts.config import ResearchModuleConfig
 from research_module.contracts.errors import InputError
 from research_module.contracts.web import Search
+from research_module.extras import require_extra
 
 KEYLESS = ("wikipedia", "openalex", "arxiv")
 VENDOR_SEARCHES = ("perplexity", "anthropic", "openai")  # built by the providers
@@ -56,8 +57,6 @@ def _check(name: str, config: ResearchModuleConfig, env: Mapping[str, str]) -> N
             f"Set {_REQUIREMENTS[name]}, or take {name} out of `searches`.",
         )
     if name == "duckduckgo":
-        from research_module.extras import require_extra
-
         require_extra("ddgs", "duckduckgo")
 
 
