@@ -15,3 +15,4 @@ class PriorRun(Artifact):
     claims: list[Claim]  # supported there, with that run's question ids
     evidence: list[Evidence]
     sources: list[Source]  # their texts are kept in this run
+    searched_ids: list[str] = []  # every source it searched, used or not

@@ -1,0 +1,182 @@
+"""Researches one question within a step: find leads, read, shortlist, pick, keep."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from research_module.contracts.briefings import Lens
+from research_module.contracts.errors import LimitError, ResearchError, ServiceError
+from research_module.contracts.evidence import Evidence
+from research_module.contracts.models import Lead
+from research_module.contracts.plan import SubQuestion
+from research_module.contracts.sources import Source, SourceText
+from research_module.contracts.steps import Run, Step
+from research_module.gather import proposals, shelf
+from research_module.gather.assignment import OWN_SEARCH, Assignment
+from research_module.gather.findings import (
+    Findings,
+    best_first,
+    merge_evidence,
+    merge_sources,
+    were_read,
+    within_quota,
+)
+from research_module.gather.following import Reading, follow
+from research_module.gather.holdings import Holdings, given_sources
+from research_module.gather.picking import Picked, Picker, Shortlist, leading_words
+from research_module.gather.scouting import Scout, Scouted
+from research_module.gather.web.reader import WebReader
+from research_module.sources.index.corpus import Corpus
+
+_MOST_LINKS = 3
+_LINKED = "link"
+
+
+@dataclass(frozen=True)
+class Web:
+    scout: Scout
+    reader: Callable[[date], WebReader]  # given the run's day
+
+
+@dataclass(frozen=True)
+class Gatherer:
+    holdings: Holdings
+    picker: Picker
+    web: Web | None
+
+    async def gather(self, run: Run, step: Step, assignment: Assignment) -> Findings:
+        """A limit or an outage raises nothing: it degrades the step, and what was found stays."""
+        scouted, reading = await self._read_the_web(run, step, assignment)
+        shortfalls = _report_trouble(step, scouted, reading)
+        picked, texts = await self._pick(run, step, assignment, reading)
+        known = {source.id for source in assignment.known}
+        evidence = within_quota(picked.evidence, known, assignment.new_sources)
+        kept = _keep(step, evidence, texts, reading.pages, known, assignment.new_sources)
+        in_use = known | {source.id for source in kept}
+        met_again = [source for source in reading.met_again if source.id in in_use]
+        return Findings(
+            question=assignment.question,
+            evidence=evidence,
+            sources=merge_sources([*kept, *met_again, *reading.unread]),
+            notes=picked.notes,
+            queries=scouted.queries,
+            answers=scouted.answers,
+            failed_researchers=[
+                name
+                for name, error in scouted.errors.items()
+                if name != OWN_SEARCH and not isinstance(error, LimitError)
+            ],
+            failure="" if evidence else _why_not_researched(shortfalls, reading),
+        )
+
+    async def _read_the_web(
+        self, run: Run, step: Step, assignment: Assignment
+    ) -> tuple[Scouted, Reading]:
+        question = assignment.question
+        if self.web is None or question.private or not assignment.new_sources:
+            return Scouted(), Reading()
+        scouted = await self.web.scout.scout(step, assignment)
+        leads = {_LINKED: _linked(question), **scouted.leads}
+        for name, earlier in assignment.leads.items():
+            leads[name] = [*earlier, *leads.get(name, ())]
+        reading = await follow(
+            step,
+            self.web.reader(run.today),
+            leads,
+            share=assignment.new_sources,
+            held=were_read([*assignment.known, *given_sources(run)]),
+        )
+        return scouted, reading
+
+    async def _pick(
+        self, run: Run, step: Step, assignment: Assignment, reading: Reading
+    ) -> tuple[Picked, dict[str, SourceText]]:
+        corpora = await self.holdings.corpora(run, step, assignment.known)
+        if reading.pages:
+            corpora.append(await asyncio.to_thread(Corpus.of_texts, reading.pages))
+        retriever = await self.holdings.retriever(run, step)
+        words = self.picker.words_wanted(assignment.new_sources)
+        texts: dict[str, SourceText] = {}
+
+        async def look(lens: Lens | None, question: SubQuestion) -> Picked:
+            passages, found_in = await self.holdings.find(
+                retriever,
+                corpora,
+                question,
+                assignment.brief.topic,
+                words=words,
+                max_sources=max(assignment.new_sources + len(assignment.known), 1),
+            )
+            texts.update(found_in)
+            if len(corpora) > 1:
+                passages = leading_words(passages, words)
+            return await self.picker.pick(step, Shortlist(assignment, passages, found_in, lens))
+
+        views = _views(assignment, reading.statements)
+        picks = await asyncio.gather(*(look(lens, question) for lens, question in views))
+        evidence = merge_evidence(item for picked in picks for item in picked.evidence)
+        notes = list(dict.fromkeys(note for picked in picks for note in picked.notes))
+        return Picked(best_first(evidence, assignment.question.id), notes), texts
+
+
+def _views(
+    assignment: Assignment, statements: Sequence[str]
+) -> list[tuple[Lens | None, SubQuestion]]:
+    """The question as each lens asks it. What vendors said leads to the passages behind it."""
+    question = assignment.question
+
+    def asking(*first: str) -> SubQuestion:
+        own = question.queries or [question.text]
+        queries = [*first, *own, *proposals.queries(statements)]
+        return question.model_copy(update={"queries": queries})
+
+    lenses = assignment.lens_queries.items()
+    return [(lens, asking(query)) for lens, query in lenses] or [(None, asking())]
+
+
+def _linked(question: SubQuestion) -> list[Lead]:
+    urls = [link for link in question.links if link.startswith(("http://", "https://"))]
+    return [Lead(url=url) for url in urls[:_MOST_LINKS]]
+
+
+def _report_trouble(step: Step, scouted: Scouted, reading: Reading) -> list[ResearchError]:
+    """A vendor that another researcher made up for is a warning; the rest are shortfalls."""
+    shortfalls: list[ResearchError] = [reading.limit] if reading.limit else []
+    outages = [source for source in reading.unread if source.transient]
+    if outages and not (reading.pages or reading.met_again):
+        cause = f"Could not read {outages[0].name}: {outages[0].access_note}"
+        shortfalls.append(ServiceError("unavailable", cause, "Resume to try again."))
+    for name, error in scouted.errors.items():
+        if name == OWN_SEARCH or isinstance(error, LimitError) or not any(scouted.leads.values()):
+            shortfalls.append(error)
+        else:
+            step.warn(f"The researcher {name} failed, so another took its place: {error}")
+    for error in shortfalls:
+        step.degrade(error)
+    return shortfalls
+
+
+def _keep(
+    step: Step,
+    evidence: Sequence[Evidence],
+    texts: Mapping[str, SourceText],
+    pages: Sequence[SourceText],
+    known: set[str],
+    share: int,
+) -> list[Source]:
+    """The sources of the evidence, then the other pages that were read while the share lasts."""
+    used = {item.source_id: texts[item.source_id] for item in evidence}
+    for page in pages:
+        if page.source.id in used or len(used.keys() - known) < share:
+            used[page.source.id] = page
+    return [shelf.keep(step, text) for text in used.values()]
+
+
+def _why_not_researched(shortfalls: Sequence[ResearchError], reading: Reading) -> str:
+    if shortfalls:
+        return shortfalls[0].cause
+    if reading.unread and not (reading.pages or reading.met_again):
+        first = reading.unread[0]
+        return f"None of the pages found could be read ({first.name}: {first.access_note})"
+    return ""

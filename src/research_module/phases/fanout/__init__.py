@@ -1,0 +1,1 @@
+"""Researches the plan's questions in parallel, in rounds."""

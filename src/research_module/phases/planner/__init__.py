@@ -1,0 +1,1 @@
+"""Turns a brief into questions to research."""

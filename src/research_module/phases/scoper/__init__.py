@@ -1,0 +1,1 @@
+"""Turns a topic into a locked brief."""

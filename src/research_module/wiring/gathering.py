@@ -1,0 +1,50 @@
+"""Chooses how a question is researched, for every phase that gathers evidence."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import cache
+
+from research_module.contracts.settings import RunSettings
+from research_module.gather.gatherer import Gatherer, Web
+from research_module.gather.holdings import Holdings
+from research_module.gather.picking import ModelPicker, RankPicker
+from research_module.gather.scouting import Effort, Scout
+from research_module.gather.web.reader import WebReader
+from research_module.gather.web.searcher import WebSearcher
+from research_module.wiring.services import Services
+
+
+def build_gatherer(services: Services) -> Gatherer:
+    settings, model = services.settings, services.models.get("critic")
+    picker = ModelPicker(model) if model else RankPicker(settings.words)
+    return Gatherer(Holdings(services.cache_dir), picker, _web(services))
+
+
+def build_searcher(services: Services) -> WebSearcher | None:
+    return WebSearcher(services.searches, services.settings) if services.searches else None
+
+
+def build_reader(services: Services) -> Callable[[date], WebReader] | None:
+    """Built on first use: most runs over files never read a page."""
+    if services.settings.offline:
+        return None
+
+    @cache
+    def reader(today: date) -> WebReader:
+        assert services.fetcher is not None
+        return WebReader(services.fetcher, services.scholar, services.settings, today)
+
+    return reader
+
+
+def research_effort(settings: RunSettings) -> Effort:
+    return "deep" if settings.depth == "ultra" else "standard"
+
+
+def _web(services: Services) -> Web | None:
+    settings, reader = services.settings, build_reader(services)
+    if not (settings.web and reader):
+        return None
+    vendors = {researcher.name: researcher for researcher in services.researchers}
+    scout = Scout(build_searcher(services), vendors, settings, research_effort(settings))
+    return Web(scout, reader)
