@@ -49,10 +49,10 @@ def _premise_faults(claim: Claim, claims: Mapping[str, Claim]) -> Iterator[str]:
 
 
 def _repeated_ids(report: Report) -> Iterator[str]:
-    records = (*report.sources, *report.evidence, *report.claims)
-    for identifier, count in Counter(record.id for record in records).items():
-        if count > 1:
-            yield f"the id {identifier} is used {count} times"
+    for records in (report.sources, report.evidence, report.claims):
+        for identifier, count in Counter(record.id for record in records).items():
+            if count > 1:
+                yield f"the id {identifier} is used {count} times"
 
 
 def _source_faults(report: Report, texts: Mapping[str, str]) -> Iterator[str]:

@@ -34,8 +34,7 @@ class Outcome:
 
     def rejected(self, dossier: Dossier) -> Rejected:
         known = dossier.wording_of(self.exhibit.evidence or dossier.evidence.values())
-        if self.ruling.source_id in dossier.sources:
-            decider = dossier.sources[self.ruling.source_id]
+        if decider := dossier.sources.get(self.ruling.source_id or ""):
             known += [decider.name, decider.title]
         return rejection(self.exhibit.text, self.ruling, known)
 
