@@ -1,0 +1,1 @@
+"""The code checks. Each raises objections to a claim; none can approve it."""

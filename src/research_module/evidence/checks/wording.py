@@ -1,0 +1,134 @@
+"""Whether a claim keeps so close to its passage that code alone can pass it."""
+
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+
+from research_module.evidence.checks.objection import Objection, quoted
+from research_module.evidence.matching import Match
+from research_module.evidence.reading.names import name_positions
+from research_module.evidence.reading.sentence import Token
+from research_module.evidence.reading.vocabulary import DOWN, LIGHT, RESTRICTIVE, UP, keys_of
+from research_module.text.terms import is_bigram
+
+_ARITHMETIC = keys_of("difference sum combined ratio change") | {UP, DOWN}
+_PRONOUNS = frozenset({"it", "its", "they", "their", "he", "she", "his", "her"})
+_DIRECTED = frozenset({"to", "from", "by", "for"})
+
+
+def check_wording(match: Match, derived: Collection[int]) -> Iterator[Objection]:
+    tokens = match.claim.tokens
+    new = [
+        tokens[at].text
+        for at in match.missing
+        if at not in derived
+        and not (derived and tokens[at].key in _ARITHMETIC)
+        and not tokens[at].is_date  # the check of numbers has placed it
+    ]
+    if new:
+        reason = f"The source does not use the words {quoted(', '.join(new[:4]))}."
+        yield Objection("unchecked", reason, match.passage)
+    elif not _keeps_the_sense(match):
+        yield Objection("unchecked", "The source puts these words differently.", match.passage)
+
+
+def _keeps_the_sense(match: Match) -> bool:
+    if not match.pairs or _takes_a_figure_from_elsewhere(match):
+        return False
+    if match.passage.cells:
+        return True
+    return not (
+        _reorders(match)
+        or _splices(match)
+        or _widens(match)
+        or _changes_subject(match)
+        or _changes_prepositions(match)
+    )
+
+
+def _takes_a_figure_from_elsewhere(match: Match) -> bool:
+    """The sentence before may lend its subject and its date, but nothing else."""
+    framing = {key for part in match.passage.frame for key in part.keys}
+    framing |= match.passage.header.keys if match.passage.header else set[str]()
+    first = min(match.pairs)
+    return any(
+        at > first and token.key not in framing and not token.is_date and not token.text.istitle()
+        for at in match.borrowed
+        for token in [match.claim.tokens[at]]
+    )
+
+
+def _ordered(match: Match) -> list[tuple[int, int]]:
+    """Dates and light words may stand anywhere."""
+    tokens = match.claim.tokens
+    return [
+        (mine, theirs)
+        for mine, theirs in match.pairs.items()
+        if not tokens[mine].is_date and tokens[mine].key not in LIGHT
+    ]
+
+
+def _reorders(match: Match) -> bool:
+    """One phrase may move. Two moves can swap who did what to whom."""
+    places = [theirs for _, theirs in _ordered(match)]
+    moves = sum(later < earlier for earlier, later in pairwise(places))
+    voices = {any(t.key == "by" for t in tokens) for tokens in (match.tokens, match.source.tokens)}
+    unspaced = is_bigram(match.source.tokens[places[0]].text) if places else False
+    return moves > (0 if unspaced else len(voices))
+
+
+def _splices(match: Match) -> bool:
+    """It joins the start of one clause to the end of another that has its own subject."""
+    tokens, used = match.source.tokens, set(match.pairs.values())
+    for (left, one), (right, other) in pairwise(_ordered(match)):
+        together = match.claim.tokens[left].clause == match.claim.tokens[right].clause
+        if together and tokens[one].clause != tokens[other].clause:
+            if any(at not in used for at in _words_before(match, other)):
+                return True
+            if other < one and _words_before(match, one):
+                return True
+    return False
+
+
+def _widens(match: Match) -> bool:
+    used = set(match.pairs.values())
+    return any(
+        token.key in RESTRICTIVE and at not in used and used & {at + 1, at + 2, at + 3}
+        for at, token in enumerate(match.source.tokens)
+    )
+
+
+def _changes_subject(match: Match) -> bool:
+    """The claim brings its subject from elsewhere, though the passage has one of its own."""
+    first = min(match.pairs, key=lambda at: (match.claim.tokens[at].is_date, at))
+    brought = [match.claim.tokens[at] for at in match.borrowed if at < first]
+    if not brought and not match.part.start:
+        return False
+    place, source = match.pairs[first], match.source
+    names = [at for at in name_positions(source) if at < place]
+    subject = [source.tokens[at] for at in _words_before(match, place) or names[:1]]
+    if not subject and source.tokens[0].key in _PRONOUNS and (before := match.passage.before):
+        subject = [before.tokens[at] for at in name_positions(before)[:1] if at < 2]
+    return any(token.key not in match.claim.keys for token in subject)
+
+
+def _changes_prepositions(match: Match) -> bool:
+    """ "Sold to Acme" is not "sold by Acme"."""
+    return any(
+        len({one.key, other.key} & _DIRECTED) == 2 and {one.key, other.key} != {"to", "for"}
+        for mine, theirs in match.pairs.items()
+        if mine and theirs
+        for one, other in [(match.claim.tokens[mine - 1], match.source.tokens[theirs - 1])]
+    )
+
+
+def _words_before(match: Match, place: int) -> list[int]:
+    tokens = match.source.tokens
+    return [
+        at
+        for at in match.source.content
+        if at < place and tokens[at].clause == tokens[place].clause and _says_something(tokens[at])
+    ]
+
+
+def _says_something(token: Token) -> bool:
+    return not token.is_date and token.key not in LIGHT

@@ -1,0 +1,97 @@
+"""The value of a numeral, in digits or in English, German, Chinese or Japanese words."""
+
+import re
+from decimal import Decimal
+
+_ENGLISH = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+_ENGLISH_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_GERMAN = (
+    "zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn "
+    "sechzehn siebzehn achtzehn neunzehn"
+)
+_GERMAN_TENS = "zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig"
+_ORDINALS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
+    "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+)
+
+
+def _counted(names: str, first: int, step: int = 1) -> dict[str, int]:
+    return {name: first + step * at for at, name in enumerate(names.split())}
+
+
+_GERMAN_DIGITS = {"ein": 1} | {w: n for w, n in _counted(_GERMAN, 2).items() if n < 10}
+_WORDS = (
+    _counted(_ENGLISH, 0)
+    | _counted(_ENGLISH_TENS, 20, 10)
+    | _counted(_GERMAN, 2)
+    | _counted(_GERMAN_TENS, 20, 10)
+    | {
+        f"{digit}und{tens}": low + high
+        for digit, low in _GERMAN_DIGITS.items()
+        for tens, high in _counted(_GERMAN_TENS, 20, 10).items()
+    }
+)
+ORDINALS = _counted(_ORDINALS, 1)
+
+_HAN_DIGITS = {han: at for at, han in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
+_HAN_SMALL = {"十": 10, "百": 100, "千": 1000}
+_HAN_LARGE = {"万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8, "兆": 10**12}
+_HAN_SCALES = "十百千万萬亿億兆"
+
+DIGITS = (
+    r"(?:[0-9]{1,3}(?:(?:,[0-9]{2})*(?:,[0-9]{3})+(?:\.[0-9]+)?|(?:\.[0-9]{3})+,[0-9]+"
+    r"|(?:\.[0-9]{3}){2,}|(?:[ '][0-9]{3})+(?:[.,][0-9]+)?)(?![0-9])"
+    r"|[0-9]{1,30}(?:[.,][0-9]{1,30})?(?![0-9])|(?<![^\s($])\.[0-9]{1,30}(?![0-9]))"
+)
+_BELOW_100 = (
+    rf"(?:(?:{'|'.join(_ENGLISH_TENS.split())})[- ](?:{'|'.join(_ENGLISH.split()[1:10])})"
+    rf"|{'|'.join(sorted(_WORDS, key=len, reverse=True))})\b"
+)
+SPELT = rf"(?i:{_BELOW_100}(?: hundred(?: and)? {_BELOW_100})?)"
+_HAN_DIGIT = f"[{''.join(_HAN_DIGITS)}]"
+HAN = (
+    rf"(?:(?:{DIGITS}\s?[{_HAN_SCALES}]{{1,3}}(?![米克瓦])){{1,4}}(?:{DIGITS})?"
+    rf"|(?:{_HAN_DIGIT}|十)(?:{_HAN_DIGIT}|[{_HAN_SCALES}]){{0,20}}"
+    rf"(?:点{_HAN_DIGIT}{{1,6}}[{_HAN_SCALES}]{{0,2}})?)"
+)
+_HAN_PIECE = re.compile(rf"{DIGITS}|{_HAN_DIGIT}+(?:点{_HAN_DIGIT}+)?|[{_HAN_SCALES}]")
+_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+
+
+def digits_value(numeral: str, *, decimal_comma: bool = False) -> Decimal:
+    """Only a numeral such as 1.200 or 1,200 needs the language to say which mark is which."""
+    bare = numeral.replace(" ", "").replace("'", "")
+    marks = [character for character in bare if character in ".,"]
+    if _AMBIGUOUS.fullmatch(bare):
+        point = "," if decimal_comma else "."
+    else:
+        point = marks[-1] if marks and marks.count(marks[-1]) == 1 else ""
+    kept = "".join(c for c in bare if c.isdigit() or c == point)
+    return Decimal(kept.replace(",", "."))
+
+
+def spelt_value(numeral: str) -> Decimal:
+    total = 0
+    for word in re.split("[- ]", numeral.lower()):
+        total = total * 100 if word == "hundred" else total + _WORDS.get(word, 0)
+    return Decimal(total)
+
+
+def han_value(numeral: str) -> Decimal:
+    total = section = number = Decimal(0)
+    for piece in _HAN_PIECE.findall(numeral):
+        if piece in _HAN_SMALL:
+            section, number = section + (number or 1) * _HAN_SMALL[piece], Decimal(0)
+        elif scale := _HAN_LARGE.get(piece):
+            group = section + number
+            total = (total + group) * scale if total < scale else total + group * scale
+            section = number = Decimal(0)
+        elif piece[0] in _HAN_DIGITS:
+            number = Decimal("".join(str(_HAN_DIGITS.get(han, ".")) for han in piece))
+        else:
+            number = digits_value(piece)
+    return total + section + number
