@@ -25,8 +25,7 @@ class Citation:
 @dataclass(frozen=True)
 class Reference:
     number: int | None  # None for an unread source
-    title: str
-    place: str  # the section and page
+    name: str  # the title, then the section and page
     url: str  # a web address, or empty
     path: str  # a file's address relative to the run, or empty
     details: str
@@ -132,4 +131,5 @@ def _reference(
     path = quote(source.url, errors="replace") if source.origin == "file" else ""
     if fragment:
         url, path = (link and f"{link.partition('#')[0]}#{fragment}" for link in (url, path))
-    return Reference(number, title_of(source), place, url, path, details)
+    name = " › ".join(filter(None, [title_of(source), place]))
+    return Reference(number, name, url, path, details)

@@ -81,11 +81,10 @@ def _proof(line: Line, words: Wording) -> str:
 
 
 def _reference(reference: Reference) -> str:
-    name = " › ".join(filter(None, [reference.title, reference.place]))
     link = reference.url or (reference.path and _UP_TO_THE_RUN + reference.path)
-    label = f"[{escape(name, in_link=True)}]({link})"
+    label = f"[{escape(reference.name, in_link=True)}]({link})"
     bullet = f"{reference.number}." if reference.number else "-"
-    return f"{bullet} {label if link else escape(name)} — {escape(reference.details)}"
+    return f"{bullet} {label if link else escape(reference.name)} — {escape(reference.details)}"
 
 
 def _mark(tier: Tier | None) -> str:

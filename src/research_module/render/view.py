@@ -1,5 +1,6 @@
 """What a reader sees and in which order, whatever the format. All its text is printable."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -46,6 +47,7 @@ class Part:
 @dataclass(frozen=True)
 class View:
     question: str
+    language: str  # a well-formed code, whatever the report holds
     byline: str
     answer: Part | None
     confidence: str
@@ -56,12 +58,14 @@ class View:
 
 
 def view_of(report: Report) -> tuple[View, Citations]:
-    words = wording_for(report.language)
+    language = report.language.partition("-")[0].lower()
+    words = wording_for(language)
     citations = Citations(report, words)
     sections = [section for section in citations.sections if section.statements()]
     parts = list(_Body(citations, words).parts(sections))
     view = View(
         question=one_line(report.question),
+        language=language if re.fullmatch("[a-z]{2,3}", language) else "en",
         byline=f"{words['digest' if report.extractive else 'report']} · {report.written}",
         answer=parts.pop(0) if sections and sections[0].role == "answer" else None,
         confidence=words["confidence"] + words["colon"] + words[report.confidence],
