@@ -2,11 +2,11 @@
 
 import io
 from datetime import datetime, time
+from typing import Any
 
 from docx.document import Document
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
-from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Pt, RGBColor
 from docx.text.paragraph import Paragraph
 from docx.text.run import Run
@@ -149,6 +149,6 @@ def _mark(paragraph: Paragraph, tier: Tier | None, lead: str = "\xa0") -> None:
         _run(paragraph, lead + _SHAPES[tier], TIER_COLOURS[tier], 9)
 
 
-def _wrap(run: Run, link: BaseOxmlElement) -> None:
+def _wrap(run: Run, link: Any) -> None:
     run.element.addprevious(link)
     link.append(run.element)

@@ -1,6 +1,6 @@
 """An empty Word document in the report's design, and the markup python-docx has no call for."""
 
-from typing import cast
+from typing import Any, cast
 from xml.sax.saxutils import quoteattr
 
 import docx
@@ -9,7 +9,6 @@ from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Cm, Pt, RGBColor
 from docx.styles.style import ParagraphStyle
 
@@ -43,7 +42,8 @@ _STYLES = {
 }
 
 
-def element(tag: str, content: str = "", **attributes: str) -> BaseOxmlElement:
+def element(tag: str, content: str = "", **attributes: str) -> Any:
+    """Untyped, because lxml's stubs let an element hold only children of its own class."""
     written = " ".join(f"w:{name}={quoteattr(value)}" for name, value in attributes.items())
     return parse_xml(f"<w:{tag} {nsdecls('w')} {written}>{content}</w:{tag}>")
 
