@@ -1,14 +1,16 @@
 """The words of a question: which only frame it, which are names, and which stand for a facet."""
 
 import re
+from collections.abc import Iterable, Sequence
 
 from research_module.text.terms import fold, function_words, is_bigram, stem, words
 
 # Words that say how something is asked, not what about.
-_FRAMING = """able across actually almost along although among anything around behind best better care choose compare compared comparison
-    describe difference differences differ else exactly explain get give go going good happen
-    happened happens know like make mean much many need overview please really say says something
-    summarise summarize take takes tell thing things versus vs want way ways worth
+_FRAMING = """able across actually almost along although among another anything around behind best
+    better care choose compare compared comparison correctly describe differ difference differences
+    else exactly explain get give go going good happen happened happens know like make mean much
+    many need overview please properly really say says should something summarise summarize take
+    takes tell thing things versus vs want way ways worth
     bedeutet bitte erklare passiert unterschied unterschiede vergleich vergleiche"""
 _FRAMING_WORDS = frozenset(_FRAMING.split())
 _UNSPACED_FRAMING = re.compile(
@@ -47,10 +49,20 @@ _FACT = re.compile(
 )
 _ADVICE = re.compile(
     r"\b(?:how (?:do|does|to|can|is|are)|why|should|what (?:are|happens|changes|can)|compare|vs"
-    r"|versus|worth|best|way|explain)\b",
+    r"|versus|worth|best|way|explain|and (?:what|which|how)|(?-i:I) (?:care|want|have|\w+ed))\b",
     re.IGNORECASE,
 )
-_TOKEN = re.compile(r"[^\W_](?:[\w+#]|[.'’-](?=\w))*|\S")
+_ANSWER_SHAPES = {
+    re.compile(r"\b(?:^When|when (?:did|was|were)|[Ww]hat year|[Ww]ann)\b|when\?"): r"\b\d{4}\b",
+    re.compile(
+        r"\b(?:[Hh]ow (?:many|much|long|old|far|often)|[Ww]ie (?:viele?|lange?))\b|多少"
+    ): r"\d",
+}
+_TOKEN = re.compile(r"[^\W_](?:[\w+#]|[.'’/-](?=\w))*|\S")
+_MONTHS = frozenset(
+    {"January", "February", "March", "April", "June", "July", "August", "September", "October"}
+    | {"November", "December"}
+)
 _INSIDE_NAMES = frozenset(["of", "the", "de", "da", "del", "van", "von", "der", "la", "al", "bin"])
 
 
@@ -99,7 +111,24 @@ def names_in(text: str, language: str = "en") -> list[str]:
     return list(dict.fromkeys(re.sub("['’]s$", "", span) for span in spans))
 
 
+def unmentioned(names: Sequence[str], texts: Iterable[str], language: str = "en") -> list[str]:
+    """The names of which no text holds every word."""
+    missing = {name: {stem(word) for word in key_words(name, language)} for name in names}
+    for text in texts:
+        if not missing:
+            break
+        folded = fold(text)
+        missing = {n: stems for n, stems in missing.items() if not _holds_all(folded, stems)}
+    return list(missing)
+
+
+def _holds_all(folded: str, stems: set[str]) -> bool:
+    return all(root.removesuffix("i") in folded for root in stems)  # "city" stems to "citi"
+
+
 def _is_name_word(token: str, language: str) -> bool:
+    if token in _MONTHS:
+        return False
     if language == "de" and token.istitle() and token.replace("-", "").isalpha():
         return False  # every German noun has a capital
     plain = re.split("['’]", token)[0]
@@ -111,6 +140,12 @@ def _is_name_word(token: str, language: str) -> bool:
 def _merely_opens_sentence(tokens: list[re.Match[str]], at: int) -> bool:
     opens = at == 0 or tokens[at - 1][0] in ".?!:"
     return opens and tokens[at][0][1:].islower()
+
+
+def answer_shape(question: str) -> re.Pattern[str] | None:
+    """What an answer has to hold: a year for "when", a number for "how many"."""
+    shapes = (shape for asking, shape in _ANSWER_SHAPES.items() if asking.search(question))
+    return next(map(re.compile, shapes), None)
 
 
 def asks_for_a_fact(question: str) -> bool:

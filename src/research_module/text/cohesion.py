@@ -31,8 +31,9 @@ _LEANING = {
     "ja": re.compile("これ|それ|その|しかし|また|そのため"),
 }
 _ANNOUNCING = re.compile(
-    r"\b(?:as follows|the following|(?:shown|listed|mentioned|noted|described|given|discussed|explained) "
-    r"(?:below|above|here|earlier|later)|(?:example|table|list|figure|code)s? (?:below|above)"
+    r"\b(?:as follows|the following|(?:shown|listed|mentioned|noted|described|given"
+    r"|discussed|explained) (?:below|above|here|earlier|later)"
+    r"|(?:example|table|list|figure|code)s? (?:below|above)"
     r"|the above|(?:previous|next|preceding) (?:example|section|paragraph|chapter))\b",
     re.IGNORECASE,
 )

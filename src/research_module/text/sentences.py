@@ -17,8 +17,16 @@ def sentence_spans(text: str, language: str = "en") -> list[tuple[int, int]]:
         sentence = text[start : found["end_index"]]
         if stripped := sentence.strip():
             start += len(sentence) - len(sentence.lstrip())
-            spans.append((start, start + len(stripped)))
+            end = start + len(stripped)
+            if spans and _cut_inside_a_word(text, spans[-1][1], start):
+                start = spans.pop()[0]
+            spans.append((start, end))
     return spans
+
+
+def _cut_inside_a_word(text: str, end: int, start: int) -> bool:
+    """As in `1..N` and `remote.<name>`."""
+    return end == start and text[end - 1] == "." and text[start].isascii()
 
 
 def count_words(text: str) -> int:

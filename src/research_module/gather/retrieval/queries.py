@@ -21,24 +21,22 @@ def make_query(text: str, question: SubQuestion, topic: str) -> Query:
     return Query(
         words=key_words(text, language)[:_MOST_WORDS],
         weights={word: NAMED for name in names for word in name} | dict.fromkeys(focus, FOCUS),
-        context=[] if is_lead else key_words(topic, language)[:_MOST_WORDS],
+        context=key_words(topic, language)[:_MOST_WORDS],
         names=names,
+        focus=key_words(question.facet or question.subject, language),
         required=key_words(question.subject, language) if is_lead else (),
         favoured=question.links,
     )
-
-
-def missing_names(corpus: Corpus, text: str) -> list[str]:
-    """The names in a text that no source mentions."""
-    language = detect_language(text)
-    names = names_in(text, language)
-    return [name for name in names if not corpus.mentions(key_words(name, language))]
 
 
 def is_touched(corpus: Corpus, query: Query, ranking: Ranking, logit: float | None) -> bool:
     """Whether the best passages speak of the question, or only share a word or two with it."""
     best = ranking.hits[:10]
     if not best:
+        return False
+    if query.required:
+        return True
+    if query.focus and not any(hit.matched.intersection(query.focus) for hit in ranking.hits):
         return False
     coverage = max(hit.coverage for hit in best)
     absent = [name for name in query.names if not corpus.mentions(name)]

@@ -1,6 +1,7 @@
 """From a sub-question to evidence: rank passages, skim the best, and quote what stands out."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -12,6 +13,7 @@ from research_module.gather.retrieval.excerpts import Excerpt
 from research_module.gather.retrieval.queries import is_touched, make_query
 from research_module.gather.retrieval.skimming import Skimmed, skim
 from research_module.sources.index.corpus import Corpus
+from research_module.text.asking import answer_shape, asks_for_a_fact
 from research_module.text.language import detect_language
 from research_module.text.sentences import count_words
 
@@ -20,10 +22,12 @@ PAIRS = 16
 PASSAGES = 36
 SHARP = 2.0
 REPEAT = 0.05
-SAME_PAGE = 0.0
+SAME_PAGE = 0.01
+FACT_SHARP = 3.0
+NEAR = 0.45
 NEURAL = 0.5
 FLOOR = 0.15
-_WORDS_READ_BY_RERANKER = 60
+_WORDS_READ_BY_RERANKER = 50
 
 
 class Scorer(Protocol):
@@ -47,13 +51,20 @@ class Retriever:
         """Best first; empty when the corpus does not touch the question."""
         queries = list(dict.fromkeys(question.queries or [question.text]))[:_MOST_QUERIES]
         passages = max(PASSAGES, words // 60) // min(len(queries), 2)
+        # A topic that was taken apart shares the reranker's time between its parts.
+        pairs = (PAIRS if question.text == topic else PAIRS // 2) // len(queries)
         finds = [
             find
             for text in queries
-            for find in self._answer(corpus, text, question, topic, passages, PAIRS // len(queries))
+            for find in self._answer(corpus, text, question, topic, passages, pairs)
         ]
         finds.sort(key=lambda find: -find.relevance)
         return _within(finds, question.id, words, max_sources)
+
+    def touches(self, corpus: Corpus, question: SubQuestion, topic: str) -> bool:
+        """A first look, by the index alone."""
+        queries = (make_query(text, question, topic) for text in question.queries)
+        return any(is_touched(corpus, query, corpus.rank(query, 10), None) for query in queries)
 
     def _answer(
         self, corpus: Corpus, text: str, question: SubQuestion, topic: str, limit: int, pairs: int
@@ -61,13 +72,20 @@ class Retriever:
         """Each query is scaled by its own best find, so that every subject gets its share."""
         query = make_query(text, question, topic)
         ranking = corpus.rank(query, limit)
-        read = [found for hit in ranking.hits if (found := skim(corpus, hit, ranking)).excerpts]
+        shape = answer_shape(topic if question.origin == "lead" else question.text)
+        skims = (
+            skim(corpus, hit, ranking, shape)
+            for hit in ranking.hits
+            if hit.score >= NEAR * ranking.hits[0].score
+        )
+        read = [skimmed for skimmed in skims if skimmed.excerpts]
+        sharpness = FACT_SHARP if asks_for_a_fact(topic) else SHARP
         logits = self._logits(corpus, text, topic, read[:pairs])
         if not read or not is_touched(corpus, query, ranking, max(logits, default=None)):
             return []
         finds = [
             _Find(skimmed, excerpt, worth * salience / (1 + REPEAT * rank))
-            for skimmed, worth in zip(read, _worth(read, logits), strict=True)
+            for skimmed, worth in zip(read, _worth(read, logits, sharpness), strict=True)
             for rank, (excerpt, salience) in enumerate(skimmed.excerpts)
         ]
         best = max(find.relevance for find in finds)
@@ -91,12 +109,18 @@ def _gist(skimmed: Skimmed) -> str:
     return " ".join(f"{skimmed.place()}. {' '.join(quotes)}".split()[:_WORDS_READ_BY_RERANKER])
 
 
-def _worth(read: Sequence[Skimmed], logits: Sequence[float]) -> list[float]:
+def _worth(read: Sequence[Skimmed], logits: Sequence[float], sharpness: float) -> list[float]:
     """The reranker moves a passage up or down from the average; those it never saw stay put."""
     mean = sum(logits) / max(len(logits), 1)
     shifts = [NEURAL * math.tanh((logit - mean) / 4) for logit in logits]
     shifts += [-NEURAL / 4 * bool(logits)] * (len(read) - len(logits))
-    return [s.hit.score**SHARP * math.exp(shift) for s, shift in zip(read, shifts, strict=True)]
+    seen = Counter[str]()
+    worth: list[float] = []
+    for skimmed, shift in zip(read, shifts, strict=True):
+        hit = skimmed.hit
+        worth.append(hit.score**sharpness * math.exp(shift) / (1 + SAME_PAGE * seen[hit.source_id]))
+        seen[hit.source_id] += 1
+    return worth
 
 
 def _within(finds: Iterable[_Find], question_id: str, words: int, sources: int) -> list[Evidence]:

@@ -30,6 +30,7 @@ OPENING = 0.3
 ITEM = 0.1
 DEEP = 0.04
 LONG = 0.3
+SHAPE = 0.3
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ class Skimmed:
         return ": ".join(dict.fromkeys([own_title(document), *map(document.text_of, blocks)]))
 
 
-def skim(corpus: Corpus, hit: Hit, ranking: Ranking) -> Skimmed:
+def skim(corpus: Corpus, hit: Hit, ranking: Ranking, shape: re.Pattern[str] | None) -> Skimmed:
+    """`shape` is what an answer has to hold, if that is known."""
     text, language = corpus.text(hit.source_id), corpus.language(hit.source_id)
     passage = corpus.passage(hit)
     document = text.document
@@ -53,6 +55,9 @@ def skim(corpus: Corpus, hit: Hit, ranking: Ranking) -> Skimmed:
         (e, _salience(document, passage, e, _match(document, e, ranking, language)))
         for e in cut_excerpts(document, passage, language)
     ]
+    if shape:
+        fits = [bool(shape.search(document.text, e.start, e.end)) for e, _ in excerpts]
+        excerpts = [(e, x * (1 + SHAPE * fit)) for (e, x), fit in zip(excerpts, fits, strict=True)]
     return Skimmed(text, passage, hit, sorted(excerpts, key=lambda pair: -pair[1]))
 
 
@@ -95,6 +100,10 @@ def _salience(document: Document, passage: Passage, excerpt: Excerpt, match: flo
         + FIGURE * bool(_FIGURE.search(quote))
         + RULE * bool(_RULE.search(quote))
     ) / (1 + DEEP * min(excerpt.place, 8) * (not is_item))
-    if excerpt.kind == "code" or _HISTORY.match(quote) or not (excerpt.whole or _is_listed_fact(excerpt, quote)):
+    if (
+        excerpt.kind == "code"
+        or _HISTORY.match(quote)
+        or not (excerpt.whole or _is_listed_fact(excerpt, quote))
+    ):
         salience *= 0.3
     return salience / max(1, count_words(quote) / 25) ** LONG

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from research_module.contracts.brief import ResearchBriefV1
 from research_module.contracts.evidence import Evidence
-from research_module.contracts.plan import QuestionProgress, Reflection, SubQuestion
+from research_module.contracts.plan import QuestionProgress, QuestionStatus, Reflection, SubQuestion
 from research_module.contracts.sources import SourceText
-from research_module.phases.fanout.leads import follow_names
+from research_module.phases.fanout.leads import Lead, Trail
 from research_module.sources.index.corpus import Corpus
-from research_module.text.asking import asks_for_a_fact
+from research_module.text.asking import key_words, names_in, unmentioned
 
 LEADS = 3
 NEAR = 0.6
@@ -23,28 +23,24 @@ def reflect(
     corpus: Corpus | None,
     limit: int,
 ) -> Reflection:
-    found = {item.question.id: _best_first(evidence, item.question.id) for item in questions}
-    judged = [_judge(item, found[item.question.id]) for item in questions]
-    emerged: list[SubQuestion] = []
-    if corpus is not None and asks_for_a_fact(brief.topic):
-        fresh = [item.question for item in questions if item.status == "open"]
-        leads = [
-            lead
-            for parent in fresh
-            if parent.origin == "lead" or not parent.subject
-            for lead in follow_names(
-                parent, brief.topic, found[parent.id], texts, corpus, brief.language
-            )
-            if lead.question.id not in found
-        ]
-        leads.sort(key=lambda lead: -lead.promise)
-        near = [lead.question for lead in leads if lead.promise >= NEAR * leads[0].promise]
-        emerged = list({q.id: q for q in reversed(near)}.values())[::-1][: min(limit, LEADS)]
-    counted = [item for item in judged if item.status != "dropped"]
-    progress = sum(item.status == "answered" for item in counted) / max(len(counted), 1)
-    if emerged:
-        progress *= _PROGRESS_WITH_LEADS
-    return Reflection(questions=judged, emerged=emerged, progress=progress)
+    found = {entry.question.id: _best_first(evidence, entry.question.id) for entry in questions}
+    judged = [_judge(e, found[e.question.id], texts, corpus, brief.language) for e in questions]
+    trail = Trail(brief, texts, corpus)
+    followed = {entry.question.parent_id for entry in questions}
+    leads = [
+        lead
+        for entry in questions
+        if entry.status == "open" and entry.question.id not in followed and _may_lead(entry)
+        for lead in trail.leads(entry.question, found[entry.question.id])
+    ]
+    emerged = _most_promising(leads, [entry.question for entry in questions])[: min(limit, LEADS)]
+    alive = [entry for entry in judged if entry.status != "dropped"]
+    progress = sum(entry.status == "answered" for entry in alive) / max(len(alive), 1)
+    return Reflection(
+        questions=judged,
+        emerged=emerged,
+        progress=progress * _PROGRESS_WITH_LEADS if emerged else progress,
+    )
 
 
 def _best_first(evidence: Sequence[Evidence], question_id: str) -> list[Evidence]:
@@ -52,11 +48,53 @@ def _best_first(evidence: Sequence[Evidence], question_id: str) -> list[Evidence
     return sorted(own, key=lambda item: (-item.relevance[question_id], item.id))
 
 
-def _judge(item: QuestionProgress, evidence: Sequence[Evidence]) -> QuestionProgress:
-    if evidence:
-        sources = len({passage.source_id for passage in evidence})
-        reason = f"{len(evidence)} passages from {sources} sources"
-        return item.model_copy(update={"status": "answered", "reason": reason})
-    if item.question.origin == "lead" and not item.failure:
-        return item.model_copy(update={"status": "dropped", "reason": "The lead led nowhere"})
-    return item.model_copy(update={"reason": item.reason or "No passage speaks of it"})
+def _may_lead(entry: QuestionProgress) -> bool:
+    """What one compared subject leaves open is the other subject, which has its own question."""
+    return entry.question.origin == "lead" or not entry.question.subject
+
+
+def _judge(
+    entry: QuestionProgress,
+    evidence: Sequence[Evidence],
+    texts: Mapping[str, SourceText],
+    corpus: Corpus | None,
+    language: str,
+) -> QuestionProgress:
+    def ruled(status: QuestionStatus, reason: str) -> QuestionProgress:
+        return entry.model_copy(update={"status": status, "reason": reason})
+
+    question = entry.question
+    if entry.status != "open" or entry.failure:
+        return entry
+    if not evidence and question.origin == "lead":
+        return ruled("dropped", "The lead went nowhere")
+    if not evidence:
+        # The full wording may do better with a search engine. The index has seen every word.
+        again = question if corpus else question.model_copy(update={"queries": [question.text]})
+        return ruled("open", "No passage speaks of it").model_copy(update={"question": again})
+    sources = [texts[each] for each in dict.fromkeys(item.source_id for item in evidence)]
+    if missing := _missing_names(question, sources, corpus, language):
+        return ruled("open", f"No source mentions {', '.join(missing)}")
+    return ruled("answered", f"Best passage: {sources[0].source.title}")
+
+
+def _missing_names(
+    question: SubQuestion, sources: Sequence[SourceText], corpus: Corpus | None, language: str
+) -> list[str]:
+    asked = " ".join(question.queries) or question.text
+    names = [name for name in names_in(question.text, language) if name in asked]
+    names = [n for n in names if not (corpus and corpus.knows(key_words(n, language)))]
+    wording = (part for text in sources for part in (text.source.title, text.document.text))
+    return unmentioned(names, wording, language)
+
+
+def _most_promising(leads: Sequence[Lead], asked: Sequence[SubQuestion]) -> list[SubQuestion]:
+    """One for each name and each source that it leads to. The best is marked important."""
+    taken = {key for question in asked for key in (question.id, *question.links)}
+    kept: list[Lead] = []
+    for lead in sorted(leads, key=lambda lead: -lead.promise):
+        keys = {lead.question.id, *lead.question.links}
+        if taken.isdisjoint(keys) and (not kept or lead.promise >= NEAR * kept[0].promise):
+            kept.append(lead)
+            taken |= keys
+    return [lead.question.model_copy(update={"important": lead is kept[0]}) for lead in kept]

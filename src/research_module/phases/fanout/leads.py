@@ -1,23 +1,29 @@
-"""Names in the evidence that lead to a source holding the rest of the question."""
+"""Names and links in the evidence that lead to a source holding the rest of the question."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from research_module.contracts.base import content_id
+from research_module.contracts.brief import ResearchBriefV1
 from research_module.contracts.evidence import Evidence
 from research_module.contracts.plan import SubQuestion
 from research_module.contracts.sources import SourceText
 from research_module.sources.index.corpus import Corpus
+from research_module.sources.index.entries import links_within, resolve_link
 from research_module.sources.index.ranking import Query
-from research_module.text.asking import key_words, names_in, synonyms
+from research_module.text.asking import asks_for_a_fact, key_words, names_in, synonyms
 from research_module.text.terms import stem, terms
 
 ORIGINS = 3
-NAMES = 14
-TITLED = 0.35
+NAMES = 12
+TITLED = 0.4
 ORIGIN_POWER = 2.0
-LEAST = 0.15
-KEPT_W = 0.25
+LEAST = 0.12
+REST = 0.2
+SPECIFIC = 1.0
+_QUOTES_READ_FOR_A_TOPIC = 3
+_UNSEEN_FIT = 0.4
 
 
 @dataclass(frozen=True)
@@ -26,70 +32,109 @@ class Lead:
     promise: float
 
 
-def follow_names(
-    parent: SubQuestion,
-    topic: str,
-    evidence: Sequence[Evidence],
-    texts: Mapping[str, SourceText],
-    corpus: Corpus,
-    language: str,
-) -> Iterator[Lead]:
-    """`evidence` is the parent's, best first."""
-    asked = key_words(parent.facet if parent.origin == "lead" else parent.text, language)
-    said = {stem(word, language) for word in key_words(f"{topic} {parent.subject}", language)}
-    by_source: dict[str, list[Evidence]] = {}
-    for item in evidence:
-        by_source.setdefault(item.source_id, []).append(item)
-    for source_id, items in list(by_source.items())[:ORIGINS]:
-        text = texts[source_id]
-        quotes = [item.quote for item in items]
-        held = set(terms(" ".join([text.source.title, *quotes]), language))
-        rest = [w for w in asked if held.isdisjoint(stem(x, language) for x in (w, *synonyms(w)))]
+@dataclass(frozen=True)
+class _Clue:
+    name: str
+    evidence: Evidence
+    link: str = ""  # the name or address of the source that it links to
+
+
+class Trail:
+    """A question that asks for a fact is followed from name to name, any other only one step."""
+
+    def __init__(
+        self, brief: ResearchBriefV1, texts: Mapping[str, SourceText], corpus: Corpus | None
+    ) -> None:
+        self._topic, self._language = brief.topic, brief.language
+        self._texts, self._corpus = texts, corpus
+        self._seeks_fact = asks_for_a_fact(brief.topic)
+
+    def leads(self, parent: SubQuestion, evidence: Sequence[Evidence]) -> Iterator[Lead]:
+        """`evidence` is the parent's, best first."""
+        if not self._seeks_fact:
+            evidence = [] if parent.origin == "lead" else evidence[:_QUOTES_READ_FOR_A_TOPIC]
+        by_source: dict[str, list[Evidence]] = {}
+        for item in evidence:
+            by_source.setdefault(item.source_id, []).append(item)
+        for source_id, quoted in list(by_source.items())[:ORIGINS]:
+            yield from self._leads_from(parent, self._texts[source_id], quoted)
+
+    def _leads_from(
+        self, parent: SubQuestion, text: SourceText, quoted: Sequence[Evidence]
+    ) -> Iterator[Lead]:
+        rest = self._still_asked(parent, text, quoted)
         if not rest:
-            continue
-        names = [
-            (name, item)
-            for item in items
-            for name in names_in(f"of {item.quote}", language)
-            if not said.issuperset(terms(name, language))
-        ]
-        for name, item in list(dict(names[::-1]).items())[::-1][:NAMES]:
-            found = _look(corpus, name, rest, source_id, language)
-            if found is None:
-                continue
-            target, fit = found
-            best, own = items[0].relevance[parent.id], item.relevance[parent.id]
-            promise = fit * best**ORIGIN_POWER * (own / best) ** 0.5
-            if promise >= LEAST:
+            return
+        best = quoted[0].relevance[parent.id]
+        for clue in self._clues(parent, text, quoted):
+            fit, links = self._look(clue, rest, text)
+            standing = math.sqrt(clue.evidence.relevance[parent.id] / max(best, 1e-6))
+            if (promise := fit * standing * best**ORIGIN_POWER) >= LEAST:
                 private = parent.private or text.source.origin == "file"
-                yield Lead(_question(parent, name, rest, target, private=private), promise)
+                yield Lead(_question(parent, clue.name, rest, links, private=private), promise)
 
+    def _still_asked(
+        self, parent: SubQuestion, text: SourceText, quoted: Sequence[Evidence]
+    ) -> list[str]:
+        """The words of the question that this source leaves open, if they are enough to go on."""
+        language = self._language
+        asked = key_words(parent.facet if parent.origin == "lead" else parent.text, language)
+        wording = [text.source.title, *(w for e in quoted for w in (e.quote, *e.headings))]
+        held = set(terms(" ".join(wording), language))
+        rest = [w for w in asked if held.isdisjoint(stem(x, language) for x in (w, *synonyms(w)))]
+        whole = self._weight(key_words(self._topic, language) if self._seeks_fact else asked)
+        return list(dict.fromkeys(rest)) if self._weight(rest) >= REST * whole else []
 
-def _look(
-    corpus: Corpus, name: str, rest: Sequence[str], origin: str, language: str
-) -> tuple[str, float] | None:
-    """The other source that best joins the name to what is still asked, and how well."""
-    named = key_words(name, language)
-    ranking = corpus.rank(Query(words=[*named, *rest], names=[named]), 6)
-    total = sum(ranking.weights.get(word, 0) for word in rest)
-    best: tuple[str, float] | None = None
-    for hit in ranking.hits:
-        if hit.source_id == origin or not hit.matched.issuperset(named):
-            continue
-        covered = sum(ranking.weights[word] for word in rest if word in hit.matched) / total
-        title = set(terms(corpus.text(hit.source_id).source.title, language))
-        titled = len(title & set(terms(name, language))) / max(len(title), len(named))
-        rarity = min(1.0, sum(ranking.weights[word] for word in named) / 6) ** 0.5
-        fit = (covered + TITLED * titled) * rarity * (0.5 + hit.score)
-        if best is None or fit > best[1]:
-            best = hit.source_id, fit
-    return best
+    def _weight(self, words: Sequence[str]) -> float:
+        corpus = self._corpus
+        return sum(corpus.concept(word).rarity if corpus else 1 for word in dict.fromkeys(words))
+
+    def _clues(
+        self, parent: SubQuestion, text: SourceText, quoted: Sequence[Evidence]
+    ) -> list[_Clue]:
+        said = set(terms(f"{self._topic} {parent.subject}", self._language))
+        clues: dict[str, _Clue] = {}
+        for item in quoted:
+            for link in links_within(text.document, item.start, item.end):
+                name, (target, _) = (
+                    text.document.text_of(link),
+                    resolve_link(text.source.name, link.target),
+                )
+                if target != text.source.name:
+                    clues.setdefault(name, _Clue(name, item, target))
+            for name in names_in(item.quote, self._language):
+                clues.setdefault(name, _Clue(name, item))
+        new = (c for c in clues.values() if not said.issuperset(terms(c.name, self._language)))
+        return [*new][:NAMES]
+
+    def _look(
+        self, clue: _Clue, rest: Sequence[str], origin: SourceText
+    ) -> tuple[float, list[str]]:
+        """How well a clue leads on, and where to. On the web that cannot be known in advance."""
+        corpus = self._corpus
+        if corpus is None or corpus.source_named(origin.source.name) is None:
+            links = [clue.link] if clue.link.startswith(("http://", "https://")) else []
+            worth = self._seeks_fact or clue.name in clue.evidence.quote[: len(clue.name) + 4]
+            return _UNSEEN_FIT * worth * (1.25 if links or " " in clue.name else 1), links
+        named = key_words(clue.name, self._language)
+        linked = corpus.source_named(clue.link)
+        query = Query(words=[*named, *rest], required=named, favoured=[linked] if linked else [])
+        best, target = 0.0, []
+        for hit in corpus.rank(query, 5).hits:
+            covered = self._weight([w for w in rest if w in hit.matched]) / self._weight(rest)
+            about = 1.0 if hit.source_id == linked else corpus.title_share(hit.source_id, named)
+            # A broad question has its sources already; only a page on the very name adds to them.
+            adds = self._seeks_fact or (about >= 0.5 and hit.source_id not in self._texts)
+            fit = (covered + TITLED * about) * adds
+            if fit > best and hit.source_id != origin.source.id:
+                best, target = fit, [hit.source_id]
+        return best * corpus.specificity(named) ** SPECIFIC, target
 
 
 def _question(
-    parent: SubQuestion, name: str, rest: Sequence[str], target: str, *, private: bool
+    parent: SubQuestion, name: str, rest: Sequence[str], links: list[str], *, private: bool
 ) -> SubQuestion:
-    facet = " ".join(dict.fromkeys(rest))
+    facet = " ".join(rest)
     return SubQuestion(
         id=content_id("q", "lead", name),
         text=f"{name}: {facet}",
@@ -99,6 +144,6 @@ def _question(
         facet=facet,
         origin="lead",
         parent_id=parent.id,
-        links=[target],
+        links=links,
         private=private,
     )

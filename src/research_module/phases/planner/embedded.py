@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from research_module.contracts.base import content_id
 from research_module.contracts.brief import ResearchBriefV1
@@ -11,26 +12,53 @@ from research_module.phases.planner.topics import (
     Aspect,
     Comparison,
     Topic,
+    asks,
     core_of,
     parse_topic,
-    resolve_pronouns,
+    resolve_pronoun,
     statements_in,
 )
 from research_module.sources.index.corpus import Corpus
-from research_module.text.asking import asks_for_a_fact, is_framing, key_words, names_in
-from research_module.text.sentences import UNSPACED
-from research_module.text.terms import terms
+from research_module.sources.index.ranking import Query
+from research_module.text.asking import asks_for_a_fact, is_framing, key_words, names_in, synonyms
+from research_module.text.sentences import UNSPACED, count_words
 
-_LONGEST_HEADING = 12
+_LONGEST_HEADING = 14
+_RARE_NAME = 0.78
 _TOKEN = re.compile(rf"[{UNSPACED}]+|[^\s,:;?!()\"“”{UNSPACED}，。？：]+(?<!\.)")
 
 
 def plan_questions(
     brief: ResearchBriefV1, corpus: Corpus | None, retriever: Retriever, limit: int
 ) -> list[SubQuestion]:
+    """The sources only choose between readings of the topic, so no word of theirs gets in."""
     topic = parse_topic(brief.topic, brief.language)
-    questions = _Planner(brief.topic, topic, brief.language).questions()
-    return _within(list({question.id: question for question in questions}.values()), limit)
+    if corpus and topic.comparison and _is_one_name(topic.comparison, corpus, brief.language):
+        topic = replace(topic, comparison=None)
+    planner = _Planner(brief.topic, topic, brief.language)
+    questions = list({question.id: question for question in planner.questions()}.values())
+    if corpus and not any(retriever.touches(corpus, q, brief.topic) for q in questions):
+        questions = [planner.whole()]
+    if corpus and len(questions) == 1 and asks_for_a_fact(brief.topic):
+        questions = [_with_starting_points(questions[0], corpus, brief.language)]
+    return _within(questions, limit)
+
+
+def _is_one_name(comparison: Comparison, corpus: Corpus, language: str) -> bool:
+    """Trinidad and Tobago is one subject where it is a source's title."""
+    words = key_words(comparison.written, language)
+    if " and ".join(comparison.subjects) != comparison.written:
+        return False
+    hits = corpus.rank(Query(words, required=words), 3).hits
+    titles = (corpus.text(hit.source_id).source.title for hit in hits)
+    return any(title.casefold() == comparison.written.casefold() for title in titles)
+
+
+def _with_starting_points(question: SubQuestion, corpus: Corpus, language: str) -> SubQuestion:
+    """A rare name is where a chain of facts starts, and the other words must not drown it."""
+    names = [(name, key_words(name, language)) for name in names_in(question.text, language)]
+    rare = [n for n, w in names if corpus.mentions(w) and corpus.specificity(w) >= _RARE_NAME]
+    return question.model_copy(update={"queries": [*question.queries, *rare[:3]]})
 
 
 class _Planner:
@@ -43,60 +71,78 @@ class _Planner:
     def questions(self) -> list[SubQuestion]:
         aspects = self._aspects()
         if len(aspects) > 1:
-            return [self._about_aspect(aspect, at) for at, aspect in enumerate(aspects)]
+            return [self._about_aspect(aspect, aspects[0]) for aspect in aspects]
         if self._comparison:
-            subjects = self._comparison.subjects
-            return [self._about_subject(subject, self._comparison) for subject in subjects]
-        return [_question(self._text, _heading(self._text), self._queries("", self._text))]
+            return [self._about_subject(subject) for subject in self._comparison.subjects]
+        return [self.whole()]
+
+    def whole(self) -> SubQuestion:
+        return _question(self._text, self._heading(self._text), self._queries("", self._text))
 
     def _aspects(self) -> list[Aspect]:
         """When the question itself says little, what was stated before it is what to research."""
-        aspects = [a for a in self._topic.aspects if self._own_words(a.words) or a.is_facet]
+        topic = self._topic
+        aspects = [a for a in topic.aspects if a.is_facet or self._own_words(a.words)]
         if aspects:
-            opening = self._topic.opening
-            only_facets = all(aspect.is_facet for aspect in aspects)
-            return [Aspect(opening.rstrip(".?")), *aspects] if only_facets else aspects
-        stated = (s for text in self._topic.background for s in statements_in(text, self._language))
+            opening = topic.opening.rstrip(".?")
+            return [Aspect(opening), *aspects] if aspects[0].is_facet else aspects
+        stated = (s for text in topic.background for s in statements_in(text, self._language))
         return [Aspect(statement) for statement in stated if self._own_words(statement)]
 
     def _own_words(self, text: str) -> list[str]:
+        """What a clause says besides naming something."""
         named = key_words(" ".join(names_in(text, self._language)), self._language)
         found = key_words(text, self._language)
-        telling = [w for w in found if not is_framing(w, self._language) and w != "one"]
-        return [word for word in telling if word not in named] or (
-            telling if len(named) > 1 else []
-        )
+        telling = [word for word in found if not is_framing(word, self._language) and word != "one"]
+        return [word for word in telling if word not in named] or telling[1:]
 
-    def _about_aspect(self, aspect: Aspect, position: int) -> SubQuestion:
-        theme = self._without_subjects(self._topic.opening)
+    def _about_aspect(self, aspect: Aspect, first: Aspect) -> SubQuestion:
         own = self._without_subjects(aspect.words)
-        names = [name for name in names_in(self._text, self._language) if name in theme]
-        names = names or ([] if self._comparison else names_in(self._text, self._language))
-        stands_alone = not aspect.is_facet and len(self._own_words(own)) >= 2
-        leans = position > 0 and resolve_pronouns(own, "x") != own
-        setting = " ".join(names) if stands_alone and not leans else theme
+        resolved = self._resolved(aspect, first)
+        leans = aspect.is_facet or resolved != aspect.words or len(self._own_words(own)) < 2
+        setting = self._setting(aspect, first, leans=leans)
         subjects = self._comparison.subjects if self._comparison else [""]
-        if aspect.is_facet:
-            text = f"{self._topic.opening.rstrip('.?？。')}: {aspect.words}"
-        else:
-            text = _as_question(self._resolved(aspect.words, position), self._language)
         queries = [q for subject in subjects for q in self._queries(f"{subject} {setting}", own)]
-        facet = self._query(own) if setting == theme and own not in theme else ""
-        return _question(text, _heading(aspect.words), queries, facet=facet, first=position == 0)
+        heading = self._heading(resolved)
+        if aspect.is_facet:
+            text = f"{heading}: {self._topic.opening}"
+        else:
+            text = self._as_sentence(resolved)
+            heading += text[-1] * (asks(text) and heading.casefold() == text[:-1].casefold())
+        # A clause that says little by itself may be answered in other words.
+        facet = self._query(own) if aspect.is_facet or (leans and synonyms(own.split()[-1])) else ""
+        return _question(text, heading, queries, facet=facet, first=aspect is first)
 
-    def _resolved(self, clause: str, position: int) -> str:
-        """A later clause is read alone, so it has to say what it is about."""
-        if position == 0:
-            return clause
-        first = self._topic.opening
-        subject = self._comparison.written if self._comparison else ""
-        subject = subject or _main_phrase(first.split(clause)[0], self._language)
-        return resolve_pronouns(clause, subject)
+    def _resolved(self, aspect: Aspect, first: Aspect) -> str:
+        if aspect is first or aspect.is_facet:
+            return aspect.words
+        return resolve_pronoun(aspect.words, first.words, self._language)
 
-    def _about_subject(self, subject: str, comparison: Comparison) -> SubQuestion:
+    def _setting(self, aspect: Aspect, first: Aspect, *, leans: bool) -> str:
+        """What an aspect has to be searched with, so that it stays on the topic."""
+        if leans and aspect is not first:
+            return self._without_subjects(first.words)
+        if leans and self._topic.background:
+            return self._without_subjects(self._topic.background[0])
+        opening = " ".join([*self._topic.background, first.words])
+        return " ".join(names_in(self._without_subjects(opening), self._language))
+
+    def _as_sentence(self, clause: str) -> str:
+        mark = "？" if self._language in ("zh", "ja") else "?" if asks(clause) else "."
+        return _capitalised(clause) + ("?" if self._language != "en" and mark == "." else mark)
+
+    def _heading(self, text: str) -> str:
+        text = text.strip(" .?？。")
+        if count_words(text) > _LONGEST_HEADING:
+            text = core_of(text, self._language)
+        if count_words(text) > _LONGEST_HEADING:
+            text = " ".join(self._query(text).split()[:_LONGEST_HEADING])[:100]
+        return _capitalised(text)
+
+    def _about_subject(self, subject: str) -> SubQuestion:
         query = self._query(f"{subject} {self._without_subjects(self._text)}")
-        text = f"{subject}: {self._text}"
-        return _question(text, _heading(subject), [query], subject=subject)
+        heading = _capitalised(subject)
+        return _question(f"{heading}: {self._text}", heading, [query], subject=subject)
 
     def _queries(self, setting: str, clause: str) -> list[str]:
         """Circumstances can drown what is asked, so it is also looked for without them."""
@@ -115,33 +161,11 @@ class _Planner:
         kept = [
             t for t in tokens if t in named or wanted.intersection(key_words(t, self._language))
         ]
-        return " ".join(dict.fromkeys(kept)) or text
+        return " ".join({token.casefold(): token for token in kept}.values()) or text
 
 
-def _main_phrase(text: str, language: str) -> str:
-    """What a pronoun most likely stands for: the longest run of content words before it."""
-    runs: list[list[str]] = [[]]
-    for token in _TOKEN.findall(text):
-        if is_framing(token, language):
-            runs.append([])
-        else:
-            runs[-1].append(token)
-    names = names_in(text, language)
-    longest = " ".join(max(runs, key=len))
-    return next((name for name in names if name in longest), longest)
-
-
-def _as_question(clause: str, language: str) -> str:
-    return f"{clause[:1].upper()}{clause[1:]}{'？' if language in ('zh', 'ja') else '?'}"
-
-
-def _heading(text: str) -> str:
-    found = text.strip(" .?？。").split()[:_LONGEST_HEADING]
-    if len(found) == _LONGEST_HEADING:
-        while len(found) > 1 and not terms(found[-1]):
-            found.pop()
-    heading = " ".join(found).rstrip(",:;")
-    return heading[:1].upper() + heading[1:] if heading.split(" ")[0].islower() else heading
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text
 
 
 def _question(

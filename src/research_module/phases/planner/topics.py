@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import groupby
 
 from research_module.text.asking import is_framing, key_words, looks_like_name, names_in
 from research_module.text.sentences import UNSPACED, sentence_spans
@@ -19,8 +20,8 @@ _NEXT_CLAUSE = re.compile(
 )
 _OPENS_QUESTION = re.compile(rf"(?:{_ASKING}|{_AUXILIARY}|compare|explain|describe)\b", re.I)
 _INTEREST = re.compile(
-    r"(?:\b(?:I|we) (?:\w+ )?care (?:\w+ )?about|\b(?:I am|I'm|we are) interested in|\bfocus on"
-    r"|\bin terms of|\bwith (?:respect|regard) to|\bregarding|\bespecially|\bhinsichtlich|[:：])\s+",
+    r"\b(?:(?:I|we) (?:\w+ )?care (?:\w+ )?about|(?:I am|I'm|we are) interested in|focus on"
+    r"|in terms of|with (?:respect|regard) to|regarding|especially|hinsichtlich)\s+|:\s+|：",
     re.IGNORECASE,
 )
 _SEPARATOR = re.compile(
@@ -33,9 +34,10 @@ _MOVING = re.compile(r"\bfrom ((?:[A-Z]\S*\s){1,3})to ((?:[A-Z][\w+#-]*\s?){1,3}
 _MOVES = re.compile(r"\b(?:mov|migrat|switch|port)(?:e|es|ed|ing|ion)?\b", re.IGNORECASE)
 _WORD = re.compile(rf"[^\s,:;?!()\"“”{UNSPACED}，。？：]+(?<!\.)|[{UNSPACED}]+|\S")
 _CIRCUMSTANCE = re.compile(
-    r",? (?:if|when|while|because|although|given|assuming|so that|without|behind|after|for an?)\s"
+    r",? (?:if|when|while|because|although|given|assuming|so that|behind|after|for an?)\s"
 )
 _PRONOUN = re.compile(r"\b(?:it|its|they|them|their)\b")
+_PLURAL = re.compile(r"[^su']s$")
 _LONGEST_ITEM = 5
 
 
@@ -72,7 +74,7 @@ def parse_topic(text: str, language: str) -> Topic:
     for number, sentence in enumerate(sentences):
         head, facets = _split_facets(sentence, comparison, may_be_list=number > 0)
         heads.append(head)
-        if _asks(head) or (head and len(sentences) == 1):
+        if asks(head) or (head and len(sentences) == 1):
             aspects += [Aspect(clause) for clause in _clauses(head, language)]
         elif head:
             background.append(head)
@@ -80,11 +82,28 @@ def parse_topic(text: str, language: str) -> Topic:
     return Topic(heads[0] or text, comparison, aspects, background)
 
 
-def resolve_pronouns(clause: str, subject: str) -> str:
-    def named(pronoun: re.Match[str]) -> str:
-        return f"{subject}'s" if pronoun[0] in ("its", "their") else subject
+def resolve_pronoun(clause: str, before: str, language: str) -> str:
+    """The clause with its first pronoun replaced by what that most likely stands for."""
+    pronoun = _PRONOUN.search(clause)
+    subject = _main_phrase(before, language, plural=pronoun[0][0] == "t") if pronoun else ""
+    if not pronoun or not subject:
+        return clause
+    if pronoun[0] in ("its", "their"):
+        subject += "'" if subject.endswith("s") else "'s"
+    return f"{clause[: pronoun.start()]}{subject}{clause[pronoun.end() :]}"
 
-    return _PRONOUN.sub(named, clause, count=1) if subject else clause
+
+def _main_phrase(text: str, language: str, *, plural: bool) -> str:
+    tokens: list[str] = _WORD.findall(text)
+    runs = groupby(tokens, lambda token: token[0].isalnum() and not is_framing(token, language))
+    phrases = [list(run) for is_content, run in runs if is_content]
+    if plural:
+        for phrase in phrases:
+            if at := next((n for n, word in enumerate(phrase, 1) if _PLURAL.search(word)), 0):
+                named = at > 1 and looks_like_name(phrase[at - 2])
+                return " ".join(phrase[at - 1 - named : at])
+    longest = " ".join(max(phrases, key=len, default=[]))
+    return next((name for name in names_in(text, language) if longest.startswith(name)), longest)
 
 
 def core_of(clause: str, language: str) -> str:
@@ -112,7 +131,7 @@ def _rejoin_versus(sentences: list[str]) -> list[str]:
     return joined
 
 
-def _asks(sentence: str) -> bool:
+def asks(sentence: str) -> bool:
     return sentence.endswith(("?", "？")) or _OPENS_QUESTION.match(sentence) is not None
 
 
@@ -172,7 +191,10 @@ def _continues(separator: str, item: str, language: str) -> bool:
 def _read_list(pieces: list[str], language: str) -> Comparison | None:
     """`pieces` alternate between text and separators; the outer two run on into the sentence."""
     text = "".join(pieces)
-    if pieces[-2].strip() == ",":
+    # In "Which is older, Rome or Oslo?" and "X, a town in Y, and Z" the comma ends no item.
+    which = len(pieces) == 5 and re.match(r"Wh(?:ich|o)\b", text) and pieces[1] == ", "
+    aside = len(pieces) == 3 and pieces[1].startswith(",")
+    if pieces[-2].strip() == "," or aside or (which and not _CHOOSING.search(pieces[0])):
         return None
     opening = _leading(_WORD.findall(pieces[0])[::-1], language)[::-1]
     closing = _leading(_WORD.findall(re.sub("^(?:the|an?) ", "", pieces[-1])), language)

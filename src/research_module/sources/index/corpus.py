@@ -1,5 +1,6 @@
 """A set of sources that can be searched."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Self
 from research_module.contracts.library import Library
 from research_module.contracts.sources import SourceText
 from research_module.sources.index.building import database_of
-from research_module.sources.index.database import Database, build_database
+from research_module.sources.index.database import TITLE, Database, build_database
 from research_module.sources.index.entries import make_entry
 from research_module.sources.index.passages import Passage, split_passages
 from research_module.sources.index.ranking import Hit, Query, Ranking, rank
@@ -16,6 +17,7 @@ from research_module.sources.index.vocabulary import Concept, Vocabulary
 from research_module.sources.library.texts import load_text
 
 _TEXTS_AT_HAND = 64
+_SMALL_SET_MARGIN = 20
 
 
 class Corpus:
@@ -77,6 +79,24 @@ class Corpus:
         """Whether a source holds these folded words in a row, or lies in a folder of that name."""
         words = [word for word in words if self.concept(word).collection is None]
         return not words or len(self._vocabulary.phrase(words).keys) > 0
+
+    def knows(self, words: Sequence[str]) -> bool:
+        """Whether each of these words stands somewhere."""
+        return all(self.concept(word).known for word in words)
+
+    def specificity(self, words: Sequence[str]) -> float:
+        """From 0 for a phrase that every source holds to 1 for one that hardly any does."""
+        passages = self._vocabulary.phrase(words).passages
+        holders = len(set(self._database.source_of[passages].tolist()))
+        most = len(self) + _SMALL_SET_MARGIN
+        return min(1.0, math.log(most / max(holders, 1)) / math.log(most / 2))
+
+    def title_share(self, source_id: str, words: Sequence[str]) -> float:
+        """From 0 to 1, how nearly these words are the source's title."""
+        database, number = self._database, self._database.source_ids.index(source_id)
+        first = int(database.first_passage[number])
+        held = sum(self.concept(word).exact.stands_in(first, TITLE) for word in words)
+        return held / max(float(database.title_length[number]), len(words))
 
     def _split(self, source_id: str) -> list[Passage]:
         return split_passages(self.text(source_id).document)

@@ -109,6 +109,9 @@ class Occurrences:
         np.add.at(table, (cells & (2**_FIELD_BITS - 1), cells >> _FIELD_BITS), 1.0)
         return table
 
+    def stands_in(self, passage: int, field: int) -> bool:
+        return bool(np.any(self.keys >> _OFFSET_BITS == (passage << _FIELD_BITS | field)))
+
     def followed_by(self, other: "Occurrences", within: int = 1) -> "Occurrences":
         """The places of `other` that come at most `within` terms after this one."""
         reach = np.concatenate([self.keys + step for step in range(1, within + 1)])

@@ -29,12 +29,15 @@ SYNONYM_W = 0.6
 AUTHORITY = 0.07
 HISTORY = 0.7
 PART = 0.04
+FAVOURED = 0.15
+UNFOCUSED = 0.7
+OPENING = 0.05
 PAGE_TITLE_W = 6.0
 PAGE_K = 4.0
 PAGE_CITED_W = 2.0
 TITLED = 0.25
 PAGE_B = 0.7
-COVER = 0.3
+COVER = 0.2
 BODY_B = 0.6
 ELSEWHERE = 0.3
 UNNAMED = 0.75
@@ -48,6 +51,7 @@ class Query:
     weights: Mapping[str, float] = field(default_factory=dict[str, float])  # 1 unless named here
     context: Sequence[str] = ()  # words that only help to choose between matches
     names: Sequence[Sequence[str]] = ()  # a page that never mentions one is about something else
+    focus: Sequence[str] = ()  # a passage with none of these is beside the point
     required: Sequence[str] = ()  # a name that every hit must hold
     favoured: Sequence[str] = ()  # source ids
 
@@ -96,6 +100,8 @@ def rank(database: Database, vocabulary: Vocabulary, query: Query, limit: int) -
     scores *= (
         (coverage > 0) * coverage**COVER * _standing(database, vocabulary, query, asked) / total
     )
+    if focus := [holds[word] for word in query.focus if word in holds]:
+        scores *= np.where(np.any(focus, axis=0), 1, UNFOCUSED)
     hits = [
         Hit(
             source_id=database.source_ids[database.source_of[at]],
@@ -153,11 +159,14 @@ def _standing(
     for name in query.names:
         if all(vocabulary.concept(word).collection is None for word in name):
             page *= np.where(_pages_with(database, vocabulary.phrase(name)), 1, UNNAMED)
+    favoured = np.array([source_id in query.favoured for source_id in database.source_ids])
     if query.required:
-        page *= _pages_with(database, vocabulary.phrase(query.required))
-    page *= np.where(np.isin(database.source_ids, list(query.favoured)), 1.3, 1)
+        page *= np.maximum(_pages_with(database, vocabulary.phrase(query.required)), favoured)
+    page *= 1 + FAVOURED * favoured
     prose = np.minimum(1, 0.25 + 1.1 * database.prose)
-    return page[database.source_of] * prose / (1 + PART * np.minimum(database.part, 4))
+    place = np.arange(len(prose)) - database.first_passage[database.source_of]
+    opening = 1 + OPENING / (1 + place / 3)
+    return page[database.source_of] * prose * opening / (1 + PART * np.minimum(database.part, 4))
 
 
 def _pages_with(database: Database, places: Occurrences) -> Floats:

@@ -51,6 +51,8 @@ class Vocabulary:
     def phrase(self, words: Sequence[str]) -> Occurrences:
         """Where these words stand in this order, with room for a middle name."""
         places = [self.concept(word).exact for word in words]
+        if not places:
+            return Occurrences.of_any(())
         return reduce(lambda a, b: a.followed_by(b, within=2), places)
 
     def _look_up(self, word: str) -> Concept:

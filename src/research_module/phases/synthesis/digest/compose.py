@@ -1,14 +1,23 @@
 """Writes the digest: the best answer, then what the sources say on each sub-question."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from research_module.contracts.brief import ResearchBriefV1
 from research_module.contracts.evidence import Claim, Evidence
-from research_module.contracts.plan import QuestionProgress
+from research_module.contracts.plan import QuestionProgress, SubQuestion
 from research_module.contracts.report import Draft, Section
 from research_module.contracts.sources import Source
-from research_module.phases.synthesis.digest.layout import lay_out
-from research_module.phases.synthesis.digest.selection import Quote, quotes_of, select
+from research_module.phases.synthesis.digest.layout import lay_out, title_of
+from research_module.phases.synthesis.digest.quotes import Quote, quotes_of
+from research_module.phases.synthesis.digest.selection import select
+from research_module.phases.synthesis.phrases import phrase
+from research_module.text.asking import asks_for_a_fact, names_in, unmentioned
+
+_ANSWER_QUOTES = 3
+_ANSWER_NEARNESS = 0.8
+_ANSWER_SHARE = 0.4
+_QUOTES_FOR_A_SECTION = 3
 
 
 def write_digest(
@@ -19,24 +28,132 @@ def write_digest(
     sources: Mapping[str, Source],
     words: int,
 ) -> Draft:
-    asked = [item.question for item in questions]
-    chosen = select(quotes_of(asked, claims, evidence), words)
-    if not chosen:
-        return Draft(sections=[])
+    asked = [entry.question for entry in questions]
+    seeks_fact = asks_for_a_fact(brief.topic)
+    quotes = quotes_of(asked, claims, evidence)
+    chosen = select(quotes, words, seeks_fact=seeks_fact)
+    answer = _answer(chosen, asked, words, seeks_fact=seeks_fact)
+    rest = [quote for quote in chosen if quote not in answer]
+    sections = [Section(role="answer", blocks=lay_out(answer, sources))] if answer else []
+    roots = _roots(asked)
+    if len({root.id for root in roots.values()}) > 1:
+        sections += _by_question(rest, roots, sources)
+    else:
+        sections += _by_source(rest, sources, brief.language)
+    return Draft(sections=sections, gaps=_gaps(brief, questions, quotes, sources))
+
+
+def _answer(
+    chosen: Sequence[Quote], asked: Sequence[SubQuestion], words: int, *, seeks_fact: bool
+) -> list[Quote]:
+    """The best quote for each question or each step of a chain, and its equals if few are asked."""
+    main = [q for q in asked if q.origin in ("topic", "angle") or (seeks_fact and q.important)]
+    each = max(1, _ANSWER_QUOTES // max(len(main), 1))
+    free = [q for q in chosen if not q.introduces and _stands_apart(q, chosen)]
     answer: list[Quote] = []
+    for question in main:
+        own = sorted((q for q in free if q.question is question), key=lambda q: -q.relevance)
+        near = [quote for quote in own if quote.relevance >= _ANSWER_NEARNESS * own[0].relevance]
+        # A question with a query for each subject has a best quote for each.
+        firsts = list({q.evidence.source_id: q for q in reversed(near)}.values())[::-1]
+        several = len(question.queries) if len(main) <= _ANSWER_QUOTES else 1
+        for quote in [*dict.fromkeys([*firsts[:several], *near])][: max(each, several)]:
+            if not answer or sum(q.length for q in (*answer, quote)) <= _ANSWER_SHARE * words:
+                answer.append(quote)
+    answer = answer or [quote for quote in chosen if not quote.introduces][:1]
+    return _with_companions(answer, chosen)
+
+
+def _stands_apart(quote: Quote, chosen: Sequence[Quote]) -> bool:
+    """An item of an introduced list is read best with the others."""
+    support = quote.leans_on(chosen)
+    return support is None or not support.introduces
+
+
+def _with_companions(answer: Sequence[Quote], chosen: Sequence[Quote]) -> list[Quote]:
+    """A row brings its table, and a quote brings what it leans on and what leans on that."""
+    heads = {quote.leans_on(chosen) or quote for quote in answer}
+    tables = {
+        (quote.place, *quote.evidence.table_header) for quote in answer if quote.evidence.cells
+    }
+    companions = [
+        quote
+        for quote in chosen
+        if (quote.leans_on(chosen) or quote) in heads
+        or (quote.evidence.cells and (quote.place, *quote.evidence.table_header) in tables)
+    ]
+    return list(dict.fromkeys([*answer, *companions]))
+
+
+def _roots(asked: Sequence[SubQuestion]) -> dict[str, SubQuestion]:
+    """For each question, the one whose section it is reported in: a lead goes with its parent."""
+    roots: dict[str, SubQuestion] = {}
     for question in asked:
-        own = [quote for quote in chosen if quote.question.id == question.id]
-        answer += own[:1]
-    sections = [Section(role="answer", blocks=lay_out(answer, sources))]
-    for question in asked:
-        own = [q for q in chosen if q.question.id == question.id and q not in answer]
-        if own:
-            blocks = lay_out(own, sources)
-            sections.append(
-                Section(
-                    heading=question.heading or question.text,
-                    question_ids=[question.id],
-                    blocks=blocks,
-                )
-            )
-    return Draft(sections=sections)
+        follows = question.origin == "lead" and question.parent_id
+        roots[question.id] = roots.get(follows or "", question)
+    return roots
+
+
+def _by_question(
+    quotes: Sequence[Quote], roots: Mapping[str, SubQuestion], sources: Mapping[str, Source]
+) -> list[Section]:
+    homes = _homes(quotes, roots)
+    sections: list[Section] = []
+    for root in {root.id: root for root in roots.values()}.values():
+        if own := [quote for quote in quotes if homes[quote] == root.id]:
+            heading = root.heading or root.text
+            served = [each for each, home in roots.items() if home is root]
+            blocks = lay_out(own, sources, heading=heading)
+            sections.append(Section(heading=heading, question_ids=served, blocks=blocks))
+    return sections
+
+
+def _homes(quotes: Sequence[Quote], roots: Mapping[str, SubQuestion]) -> dict[Quote, str]:
+    """A table or a list stays in one piece, under the question that most of it was chosen for."""
+    groups: dict[object, list[Quote]] = {}
+    for quote in quotes:
+        table = (quote.place, *quote.evidence.table_header) if quote.evidence.cells else None
+        groups.setdefault(table or quote.leans_on(quotes) or quote, []).append(quote)
+    return {
+        quote: Counter(roots[member.question.id].id for member in group).most_common(1)[0][0]
+        for group in groups.values()
+        for quote in group
+    }
+
+
+def _by_source(
+    quotes: Sequence[Quote], sources: Mapping[str, Source], language: str
+) -> list[Section]:
+    """With one question, a source that says much gets a section, and the others share one."""
+    counts = Counter(quote.evidence.source_id for quote in quotes)
+    groups: dict[str, list[Quote]] = {}
+    for quote in sorted(quotes, key=lambda q: counts[q.place[0]] < _QUOTES_FOR_A_SECTION):
+        says_much = counts[quote.place[0]] >= _QUOTES_FOR_A_SECTION
+        title = title_of(sources[quote.evidence.source_id])
+        groups.setdefault(title if says_much else phrase(language, "also_found"), []).append(quote)
+    return [
+        Section(
+            heading=heading,
+            question_ids=list(dict.fromkeys(quote.question.id for quote in own)),
+            blocks=lay_out(own, sources, heading=heading),
+        )
+        for heading, own in groups.items()
+    ]
+
+
+def _gaps(
+    brief: ResearchBriefV1,
+    questions: Sequence[QuestionProgress],
+    quotes: Sequence[Quote],
+    sources: Mapping[str, Source],
+) -> list[str]:
+    """The names that open questions ask about and no passage mentions."""
+    asked = " ".join(e.question.text for e in questions if e.status == "open" and not e.failure)
+    names = [name for name in names_in(brief.topic, brief.language) if name in asked]
+    cited = [sources[each] for each in dict.fromkeys(q.evidence.source_id for q in quotes)]
+    wording = [
+        *(part for source in cited for part in (source.title, source.name)),
+        *(part for quote in quotes for part in (quote.claim.text, *quote.evidence.headings)),
+    ]
+    missing = unmentioned(names, wording, brief.language)
+    return [phrase(brief.language, "not_mentioned", names=", ".join(missing))] if missing else []

@@ -1,63 +1,91 @@
 """Arranging chosen quotes as labelled paragraphs, lists and tables, in their sources' order."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Literal
 
 from research_module.contracts.evidence import Evidence
 from research_module.contracts.report import ReportBlock, Statement
 from research_module.contracts.sources import Source
-from research_module.phases.synthesis.digest.selection import Quote
+from research_module.phases.synthesis.digest.quotes import Quote
 from research_module.text.terms import terms
 
 type _Shape = tuple[Literal["paragraph", "list", "table", "code"], tuple[str, ...]]
 
 _NUMBERING = re.compile(r"^(?:(?:Chapter|Appendix|Part) \w+\.|(?:[A-Z]|\d+)(?:\.\d+)*\.) +")
+_SUBTITLE = re.compile(r" [—–|] .*")
+_PARAMETERS = re.compile(r"(?<=\w)\(.{12,}")
 _LONGEST_HEADING = 70
-_MOST_IN_A_PARAGRAPH = 3
+_MOST_IN_A_PARAGRAPH = 2
 
 
-def lay_out(quotes: Sequence[Quote], sources: Mapping[str, Source]) -> list[ReportBlock]:
-    """`quotes` come best first, and so do their sources."""
+def lay_out(
+    quotes: Sequence[Quote], sources: Mapping[str, Source], *, heading: str = ""
+) -> list[ReportBlock]:
+    """`quotes` come best first, and so do their sources. No label repeats the `heading` above."""
     order = list(dict.fromkeys(quote.evidence.source_id for quote in quotes))
     ordered = sorted(quotes, key=lambda q: (order.index(q.evidence.source_id), q.evidence.start))
+    labelled = zip(_labels(ordered, sources, heading), ordered, strict=True)
     blocks: list[ReportBlock] = []
-    for label, under in groupby(ordered, lambda q: label_of(q.evidence, sources)):
-        for number, ((kind, header), run) in enumerate(groupby(under, _shape)):
-            statements = [statement_of(quote) for quote in run]
-            if kind == "paragraph" and len(statements) > _MOST_IN_A_PARAGRAPH:
-                kind = "list"
-            blocks.append(
-                ReportBlock(
-                    kind=kind,
-                    statements=statements,
-                    label="" if number else label,
-                    header=list(header),
-                )
-            )
+    for (_, label), under in groupby(labelled, lambda pair: (pair[1].place[0], pair[0])):
+        first, *others = _blocks([quote for _, quote in under])
+        blocks += [first.model_copy(update={"label": label}), *others]
     return blocks
 
 
-def statement_of(quote: Quote) -> Statement:
+def title_of(source: Source) -> str:
+    return _SUBTITLE.sub("", _NUMBERING.sub("", source.title))
+
+
+def _labels(quotes: Sequence[Quote], sources: Mapping[str, Source], heading: str) -> Iterator[str]:
+    """More about a term that was just quoted stays under the same label."""
+    label, defined = "", None
+    for quote in quotes:
+        evidence = quote.evidence
+        if not (defined and quote.place[: len(defined)] == defined):
+            title = title_of(sources[evidence.source_id])
+            parts = [title, _nearest_heading(evidence, sources[evidence.source_id])]
+            label, defined = " › ".join(part for part in parts if part and part != heading), None
+        if evidence.kind == "term" and defined is None:
+            defined = (*quote.place, evidence.quote.partition("\n")[0])
+        yield label
+
+
+def _nearest_heading(evidence: Evidence, source: Source) -> str:
+    """The nearest that adds something to the title."""
+    known = set(terms(source.title))
+    headings = (_PARAMETERS.sub("", _NUMBERING.sub("", h)) for h in reversed(evidence.headings))
+    return next((h for h in headings if len(h) <= _LONGEST_HEADING and set(terms(h)) - known), "")
+
+
+def _blocks(quotes: Sequence[Quote]) -> list[ReportBlock]:
+    """Sentences that were not neighbours in the source are set as a list, not run together."""
+    loose = [quote for quote in quotes if not quote.introduces]
+    as_list = len(loose) > _MOST_IN_A_PARAGRAPH or any(q.evidence.kind == "term" for q in loose)
+    blocks: list[ReportBlock] = []
+    introduced = False
+
+    def shape(quote: Quote) -> _Shape:
+        nonlocal introduced
+        evidence = quote.evidence
+        is_item = evidence.kind == "list_item" and not quote.introduces
+        # Prose after an introduced list must not pass for one more of its items.
+        closes_list = introduced and not is_item
+        introduced = introduced or quote.introduces
+        if evidence.table_header and evidence.cells:
+            return "table", tuple(evidence.table_header)
+        if evidence.kind == "code":
+            return "code", ()
+        listed = is_item or evidence.kind == "table_row" or (as_list and not closes_list)
+        return ("list" if listed and not quote.introduces else "paragraph"), ()
+
+    for (kind, header), run in groupby(quotes, shape):
+        statements = [_statement(quote) for quote in run]
+        blocks.append(ReportBlock(kind=kind, statements=statements, header=list(header)))
+    return blocks
+
+
+def _statement(quote: Quote) -> Statement:
     cells = quote.evidence.cells if quote.evidence.table_header else []
     return Statement(text=quote.claim.text, claim_ids=[quote.claim.id], cells=cells)
-
-
-def label_of(evidence: Evidence, sources: Mapping[str, Source]) -> str:
-    """The source's title, then the nearest heading that adds something to it."""
-    title = _NUMBERING.sub("", sources[evidence.source_id].title)
-    known = set(terms(title))
-    headings = (_NUMBERING.sub("", heading) for heading in reversed(evidence.headings))
-    telling = (h for h in headings if len(h) <= _LONGEST_HEADING and set(terms(h)) - known)
-    nearest = next(telling, "")
-    return f"{title} › {nearest}" if nearest else title
-
-
-def _shape(quote: Quote) -> _Shape:
-    evidence = quote.evidence
-    if evidence.table_header and evidence.cells:
-        return "table", tuple(evidence.table_header)
-    if evidence.kind == "code":
-        return "code", ()
-    return ("list" if evidence.kind in ("list_item", "term", "table_row") else "paragraph"), ()
