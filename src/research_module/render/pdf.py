@@ -30,7 +30,7 @@ def render_pdf(report: Report) -> bytes:
         if "could not be displayed" not in error.message:
             raise
         raise InputError(
-            f"A font is missing for the PDF: {error.message.splitlines()[0]}",
+            f"A font is missing for the PDF: {error.message.splitlines()[0].split(' error: ')[-1]}",
             "Install a font with these characters (the Noto fonts cover every script and emoji), "
             "or export with --format html or --format docx.",
         ) from error
