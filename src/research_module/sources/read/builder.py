@@ -68,10 +68,10 @@ class DocumentBuilder:
             kind = "table_header" if header else "table_row"
             self._append(kind, CELL_SEPARATOR.join(texts), links, level, None, tuple(starts))
 
-    def build(self, about: About | None = None) -> Document:
+    def build(self, about: About | None = None, *, titled_by_heading: bool = True) -> Document:
         about = about or About()
         return Document(
-            title=one_line(about.title) or self._opening_heading(),
+            title=one_line(about.title) or (self._opening_heading() if titled_by_heading else ""),
             text=BLOCK_SEPARATOR.join(self._texts),
             blocks=self._blocks,
             links=self._links,

@@ -28,3 +28,9 @@ def parse_doi(written: str | None) -> str | None:
         return None
     doi = found[0].rstrip(".,;]").lower()
     return doi[:-1] if doi.endswith(")") and doi.count(")") > doi.count("(") else doi
+
+
+def stated_title(title: str) -> str:
+    """Authoring tools fill the title with a file name or a placeholder. Those are left out."""
+    filler = r"^(?:untitled|microsoft word|powerpoint presentation|word document)\b|\.[a-z]{3,4}$"
+    return "" if re.search(filler, title.strip(), re.IGNORECASE) else title

@@ -1,0 +1,1 @@
+"""Rebuilds paragraphs, headings and tables from the positioned words of a PDF."""

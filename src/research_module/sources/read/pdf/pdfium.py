@@ -1,0 +1,82 @@
+# pyright: reportMissingTypeStubs=false
+"""The typed face of pypdfium2: a PDF's words, with where and how large they are."""
+
+import ctypes
+import math
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+import pypdfium2
+
+from research_module.sources.read.pdf.lines import Line, Page, Word
+from research_module.sources.read.sniff import damaged, password_protected
+
+_library: Any = pypdfium2
+_raw: Any = _library.raw
+_ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe.
+_END_HYPHEN = "\x02"  # PDFium's mark for a hyphen that ends a line
+_WORD_OR_BREAK = re.compile(f"[^\\s{_END_HYPHEN}]+{_END_HYPHEN}?|\n")
+_BOLD = re.compile(rb"bold|black|heavy|-medi|cmbx|sfbx", re.IGNORECASE)
+
+
+def read_pages(data: bytes) -> tuple[list[Page], dict[str, str]]:
+    """The pages, and the file's information dictionary."""
+    with _ONE_AT_A_TIME, closing(_open(data)) as pdf:
+        keys = ("Title", "Author", "Subject", "doi")
+        information = {key: pdf.get_metadata_value(key) for key in keys}
+        return [_page(pdf, index) for index in range(len(pdf))], information
+
+
+def _open(data: bytes) -> Any:
+    try:
+        return _library.PdfDocument(data)
+    except _library.PdfiumError as error:
+        if error.err_code in (_raw.FPDF_ERR_PASSWORD, _raw.FPDF_ERR_SECURITY):
+            raise password_protected() from error
+        raise damaged("the PDF is cut short or corrupt") from error
+
+
+def _page(pdf: Any, index: int) -> Page:
+    with closing(pdf[index]) as page, closing(page.get_textpage()) as text:
+        _, bottom, _, top = page.get_bbox()
+        return Page(list(_lines(text.raw, index + 1)), bottom, top)
+
+
+def _lines(text: Any, page: int) -> Iterator[Line]:
+    codes = (_raw.FPDFText_GetUnicode(text, n) for n in range(_raw.FPDFText_CountChars(text)))
+    characters = "".join([chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes])
+    words: list[Word] = []
+    for found in _WORD_OR_BREAK.finditer(characters + "\n"):
+        if found[0] != "\n":
+            words.append(_word(text, found))
+        if words and found[0].endswith(("\n", _END_HYPHEN)):
+            yield Line.of(words, page)
+            words = []
+
+
+def _word(text: Any, found: re.Match[str]) -> Word:
+    first, last, matrix = _raw.FS_RECTF(), _raw.FS_RECTF(), _raw.FS_MATRIX()
+    x, y, font = ctypes.c_double(), ctypes.c_double(), ctypes.create_string_buffer(128)
+    start, end = found.start(), found.end() - 1
+    _raw.FPDFText_GetLooseCharBox(text, start, first)
+    _raw.FPDFText_GetLooseCharBox(text, end, last)
+    _raw.FPDFText_GetCharOrigin(text, start, x, y)
+    _raw.FPDFText_GetMatrix(text, start, matrix)
+    _raw.FPDFText_GetFontInfo(text, start, font, len(font), None)
+    size: float = abs(_raw.FPDFText_GetFontSize(text, start)) * math.hypot(matrix.c, matrix.d)
+    spelled = _with_exponent(text, found, y.value + size / 5).replace(_END_HYPHEN, "-")
+    paired = spelled.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    return Word(paired, first.left, last.right, y.value, size, bool(_BOLD.search(font.value)))
+
+
+def _with_exponent(text: Any, found: re.Match[str], raised_from: float) -> str:
+    """Keeps a raised digit, a power or a footnote's mark, from joining the number before it."""
+    x, y = ctypes.c_double(), ctypes.c_double()
+    for digit in re.finditer(r"(?<=[\d.])[-−]?\d", found[0]):
+        _raw.FPDFText_GetCharOrigin(text, found.start() + digit.start(), x, y)
+        if raised_from < y.value < raised_from + 6 and digit.start() >= len(found[0]) - 4:
+            return f"{found[0][: digit.start()]}^{found[0][digit.start() :]}"
+    return found[0]
