@@ -86,7 +86,7 @@ class Tasks:
 
     def _working_researchers(self) -> list[str]:
         failed = self.ledger.failed_researchers.union(self.canary.failed if self.canary else ())
-        vendors = self.gatherer.web.scout.vendors if self.gatherer.web else {}
+        vendors = list(self.gatherer.web.scout.vendors) if self.gatherer.web else []
         working = [name for name in vendors if name not in failed]
         wanted = OWN_SEARCH in self.settings.researchers or not working
         return [*working, OWN_SEARCH] if wanted and OWN_SEARCH not in failed else working

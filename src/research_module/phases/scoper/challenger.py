@@ -146,7 +146,7 @@ class _Interview:
             f"Will be researched: {one_line('; '.join(self._situation.reach()))}",
             settings.domain_notes and f"Notes on the field: {one_line(settings.domain_notes)}",
             self._draft and f"Your draft so far:\n{show_draft(self._draft)[:_DRAFT_LENGTH]}",
-            self._situation.attended and f"Questions asked: {len(self._transcript.turns)}",
+            f"Questions asked: {len(self._transcript.turns)}" if self._situation.attended else "",
             self._transcript.recent(self._challenger.model.context_tokens // 5),
             closing_line,
         ]
