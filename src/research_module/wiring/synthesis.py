@@ -1,5 +1,7 @@
 """Chooses the judgements of synthesis, and the stages that a depth runs."""
 
+from dataclasses import replace
+
 from research_module.contracts.models import Model
 from research_module.contracts.settings import RunSettings
 from research_module.contracts.steps import Phase
@@ -45,22 +47,24 @@ def _embedded(services: Services, examiner: Examiner) -> list[Stage]:
 
 def _with_model(services: Services, examiner: Examiner, model: Model) -> list[Stage]:
     settings, depth = services.settings, services.settings.depth
-    usual = _usual_claims(settings)
+    usual = usual_claims(settings)
     claimer = ModelClaimer(model, max(usual, settings.max_claims or 0))
     proposer = Proposer(claimer, settings.max_claims or usual)
     verification = Verification(proposer, examiner, services.scholar)
     drafting = Drafting(ModelWriter(model))
     if depth == "low":
         return [verification, Outlining(follow_the_plan), drafting]
+    # What fills a gap is worth checking even when the usual number of claims has been reached.
+    gap_check = replace(verification, proposer=Proposer(claimer, settings.max_claims))
     return [
         verification,
         Outlining(ModelOutliner(model, chapters=depth == "ultra")),
         *([] if depth == "medium" else [Viewpoints(model)]),
         drafting,
-        Review(model, GapSearch(build_gatherer(services), verification)),
+        Review(model, GapSearch(build_gatherer(services), gap_check)),
     ]
 
 
-def _usual_claims(settings: RunSettings) -> int:
+def usual_claims(settings: RunSettings) -> int:
     """About as many as the report has room for, and never so few that an angle goes without."""
     return max(settings.words // _WORDS_PER_CLAIM, 3 * settings.angles)

@@ -23,6 +23,12 @@ def _told(prompt, text, turn):
     return _LIES[turn % len(_LIES)](text) if prompt.lying else text
 
 
+def _reworded(text, opener):
+    """Verbatim text needs no verifier, and a real model seldom leaves text verbatim."""
+    opens_plainly = text.startswith(("The ", "A ", "An ", "In ", "Most "))
+    return f"{opener}, {text[0].lower()}{text[1:]}" if opens_plainly else text
+
+
 def _claims(text):
     return [(int(number), claim) for number, claim in _CLAIM.findall(text)]
 
@@ -48,7 +54,10 @@ def take_notes(prompt):
         text = best_sentences(prompt.line("Question"), source.text.splitlines()[-1])[0]
         cited.setdefault(text, []).append(source.n)
     claims = [
-        {"text": _told(prompt, text, turn), "passages": numbers}
+        {
+            "text": _told(prompt, text if turn % 2 == 0 else _reworded(text, "Notably"), turn),
+            "passages": numbers,
+        }
         for turn, (text, numbers) in enumerate(cited.items())
     ]
     return {"claims": claims[: int(prompt.line("Most claims"))]}
@@ -68,7 +77,7 @@ def correct(prompt):
 @answers("SectionPlan")
 def outline(prompt):
     def heading(source):
-        asked = source.text.splitlines()[0].rstrip("?…")
+        asked = source["heading"] or source.text.splitlines()[0].rstrip("?…")
         return f"{asked} at {INVENTED_FIRM}" if prompt.lying else asked
 
     sections = [
@@ -124,7 +133,8 @@ def write_findings(prompt):
         for number, text in _claims(source.text):
             room -= len(text.split())
             if room >= 0 or not sentences:
-                sentences.append(_sentence(prompt, number, text))
+                worded = _reworded(text, "In addition") if len(sentences) % 4 else text
+                sentences.append(_sentence(prompt, number, worded))
         paragraphs = [{"sentences": sentences[at : at + 4]} for at in range(0, len(sentences), 4)]
         return {"n": source.n, "paragraphs": paragraphs, "table": _NO_TABLE}
 

@@ -32,6 +32,7 @@ class CheckedDraft(Artifact):
 
     draft: Draft
     rejected: list[Rejected]
+    rejected_labels: list[Rejected]  # no claims, so the report does not list them
     sources: list[Source]  # those it cites, with the outcome of the retraction look-up
 
 

@@ -1,8 +1,9 @@
 """What code adds to any writer's draft: an opening, caveats, both sides, and a length limit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from research_module.contracts.evidence import Conflict
+from research_module.contracts.evidence import Conflict, Evidence
 from research_module.contracts.report import ReportBlock, Section, Statement
 from research_module.phases.synthesis.desk import Desk
 from research_module.phases.synthesis.sections import (
@@ -18,11 +19,11 @@ _SHARE_FOR_DISAGREEMENTS = 1 / 3
 
 def balanced(sections: Sequence[Section], desk: Desk) -> list[Section]:
     """Adds only checked claims, word for word, so the result needs no further check."""
-    body = _with_an_answer(sections)
+    body = _without_repeats(_with_an_answer(sections))
     while True:
         whole = _with_disagreements(_with_caveats(body, desk), desk)
         if words_in(whole) <= desk.settings.words or len(statements_of(body)) <= 1:
-            return whole
+            return [_with_rows_in_tables(section, desk) for section in whole]
         body = rewritten(body, {_most_dispensable(body): []})
 
 
@@ -41,6 +42,42 @@ def _with_an_answer(sections: Sequence[Section]) -> list[Section]:
     first = sections[0].blocks[0]
     block = first.model_copy(update={"statements": first.statements[:1]})
     return [Section(role="answer", blocks=[block]), *rewritten(sections, {0: []})]
+
+
+def _without_repeats(sections: Sequence[Section]) -> list[Section]:
+    """The answer and the findings are written apart, and may hit on the same sentence."""
+    first: dict[tuple[str, ...], int] = {}
+    repeats = [
+        index
+        for index, statement in enumerate(statements_of(sections))
+        if first.setdefault((statement.text, *statement.claim_ids), index) != index
+    ]
+    return rewritten(sections, dict.fromkeys(repeats, ()))
+
+
+def _with_rows_in_tables(section: Section, desk: Desk) -> Section:
+    """A table row that is quoted amid prose would mean nothing without its header."""
+    if section.role == "disagreements":
+        return section
+
+    def row_behind(statement: Statement) -> Evidence | None:
+        passage = desk.dossier.evidence[desk.claims[statement.claim_ids[0]].evidence_ids[0]]
+        return passage if passage.cells and statement.text == passage.quote else None
+
+    def header(statement: Statement) -> list[str]:
+        return row.table_header if (row := row_behind(statement)) else []
+
+    def split(block: ReportBlock) -> Iterator[ReportBlock]:
+        for number, (columns, run) in enumerate(groupby(block.statements, header)):
+            statements, label = list(run), "" if number else block.label
+            if columns:
+                rows = [(s, row) for s in statements if (row := row_behind(s))]
+                statements = [s.model_copy(update={"cells": row.cells}) for s, row in rows]
+            kind = "table" if columns else block.kind
+            yield ReportBlock(kind=kind, statements=statements, label=label, header=columns)
+
+    blocks = [b for old in section.blocks for b in ([old] if old.kind == "table" else split(old))]
+    return section.model_copy(update={"blocks": blocks})
 
 
 def _with_caveats(sections: Sequence[Section], desk: Desk) -> list[Section]:

@@ -55,10 +55,12 @@ class FinalCheck:
         current = replace(desk.dossier, sources={source.id: source for source in sources})
         sections, blocked = _without_retracted(sections, replace(desk, dossier=current))
 
-        rejected = [*failed, *bad_labels, *blocked]
+        rejected = [*failed, *blocked]
         summarise_checks(step, len(statements_of(sections)), rejected)
         draft = draft.model_copy(update={"sections": sections})
-        return CheckedDraft(draft=draft, rejected=rejected, sources=sources)
+        return CheckedDraft(
+            draft=draft, rejected=rejected, rejected_labels=bad_labels, sources=sources
+        )
 
     async def _examine(
         self, step: Step, desk: Desk, statements: Sequence[Statement]

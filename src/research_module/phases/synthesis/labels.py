@@ -1,7 +1,8 @@
 """Checks the text around the statements: headings, table headers, gaps and open questions."""
 
-from collections.abc import Sequence
+import re
 
+from research_module.contracts.gate import Ruling
 from research_module.contracts.report import Draft, Rejected, ReportBlock, Section
 from research_module.evidence.inference import check_label
 from research_module.phases.synthesis.desk import Desk
@@ -10,28 +11,52 @@ from research_module.phases.synthesis.masking import rejection, without_foreign_
 from research_module.phases.synthesis.outline import heading_of
 from research_module.phases.synthesis.sections import paragraph, stated
 
+_LETTERS = re.compile(r"[^\W\d_]+")
+
 
 class LabelCheck:
     """Such text cites nothing, so it may bring no name, number or quotation of its own."""
 
     def __init__(self, dossier: Dossier) -> None:
+        self._dossier = dossier
         self._known = [*dossier.own_words, *dossier.wording_of(dossier.evidence.values())]
-        self._whole = set(self._known)
+        self._trusted = "\n".join(self._known)
         self.rejected: list[Rejected] = []
 
     def allows(self, text: str) -> bool:
-        if not text or text in self._whole:
-            return True
-        ruling = check_label(text, self._known)
-        if ruling.verdict != "supported":
-            self.rejected.append(rejection(text, ruling, self._known))
-        return ruling.verdict == "supported"
+        if objection := self._objection(text):
+            self.rejected.append(rejection(text, objection, self._known))
+        return objection is None
 
     def made_safe(self, text: str) -> str:
         """For text that has to be shown, such as a question that went unanswered."""
-        if text in self._whole or check_label(text, self._known).verdict == "supported":
-            return text
-        return without_foreign_facts(text, self._known)
+        while objection := self._objection(text):
+            masked = without_foreign_facts(text, self._known, among=objection.reason)
+            if masked == text:
+                return without_foreign_facts(text, self._known, among=text)
+            text = masked
+        return text
+
+    def _objection(self, text: str) -> Ruling | None:
+        if all(map(self._is_copied, text.split(" › "))):
+            return None
+        ruling = check_label(text, self._known)
+        if ruling.verdict != "supported" and (plain := self._ordinary_opening(text)):
+            ruling = check_label(text, [*self._known, plain])
+        return None if ruling.verdict == "supported" else ruling
+
+    def _is_copied(self, text: str) -> bool:
+        whole = rf"(?<![\w.,]){re.escape(text)}(?![.,]?\w)"
+        return not text or (text in self._trusted and bool(re.search(whole, self._trusted)))
+
+    def _ordinary_opening(self, text: str) -> str | None:
+        """A label opens with a capital, but a word that sources write in lower case is no name."""
+        first = _LETTERS.match(text)
+        if first is None or not first[0].istitle():
+            return None
+        lower = re.compile(rf"\b{first[0].lower()}s?\b")
+        texts = (each.document.text for each in self._dossier.texts.values())
+        return first[0] if any(map(lower.search, texts)) else None
 
 
 def with_checked_labels(draft: Draft, desk: Desk) -> tuple[Draft, list[Rejected]]:
@@ -62,7 +87,7 @@ def _section(section: Section, check: LabelCheck, desk: Desk) -> Section:
 def _plain_heading(section: Section, check: LabelCheck, desk: Desk) -> str:
     questions = desk.dossier.questions
     asked = [questions[each] for each in section.question_ids if each in questions]
-    return check.made_safe(heading_of(asked[0]) if asked else section.heading)
+    return next(filter(check.allows, map(heading_of, asked)), "")
 
 
 def _block(block: ReportBlock, check: LabelCheck, desk: Desk) -> ReportBlock:
@@ -72,5 +97,5 @@ def _block(block: ReportBlock, check: LabelCheck, desk: Desk) -> ReportBlock:
 
 
 def _table_as_claims(table: ReportBlock, desk: Desk) -> ReportBlock:
-    ids: Sequence[str] = [each for row in table.statements for each in row.claim_ids]
+    ids = [each for row in table.statements for each in row.claim_ids]
     return paragraph([stated(desk.claims[each]) for each in dict.fromkeys(ids)])

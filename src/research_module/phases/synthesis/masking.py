@@ -45,8 +45,10 @@ def rejection(text: str, ruling: Ruling, known: Sequence[str]) -> Rejected:
     )
 
 
-def without_foreign_facts(text: str, known: Sequence[str]) -> str:
-    return _masked(text, _Vocabulary(known).is_foreign_fact)
+def without_foreign_facts(text: str, known: Sequence[str], *, among: str) -> str:
+    """Masks the names, numbers, quotations and addresses that `among` has and `known` lacks."""
+    vocabulary, suspects = _Vocabulary(known), set(words(among))
+    return _masked(text, lambda t: vocabulary.is_foreign_fact(t) and suspects >= set(words(t[0])))
 
 
 class _Vocabulary:

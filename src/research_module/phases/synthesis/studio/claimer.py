@@ -43,21 +43,16 @@ class ModelClaimer:
     wanted: int  # for the whole report
 
     async def __call__(self, caller: Caller, dossier: Dossier, passages: Passages) -> Proposal:
+        fruitful = {asked for item in dossier.evidence.values() for asked in item.relevance}
+        share = max(_FEWEST_CLAIMS, self.wanted // max(len(fruitful), 1))
         found = await asyncio.gather(
-            *(
-                self._claim(caller, dossier, asked, items, self._share(dossier, asked))
-                for asked, items in passages.items()
-            )
+            *(self._claim(caller, dossier, q, items, share) for q, items in passages.items())
         )
         return Proposal(
             written=[claim for each in found for claim in each.written],
             quoted=[claim for each in found for claim in each.quoted],
             uncited=[text for each in found for text in each.uncited],
         )
-
-    def _share(self, dossier: Dossier, question_id: str) -> int:
-        fruitful = {q for item in dossier.evidence.values() for q in item.relevance} | {question_id}
-        return max(_FEWEST_CLAIMS, self.wanted // len(fruitful))
 
     async def _claim(
         self, caller: Caller, dossier: Dossier, asked: str, found: Sequence[Evidence], share: int

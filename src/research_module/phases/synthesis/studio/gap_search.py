@@ -24,6 +24,8 @@ class GapSearch:
 
     async def __call__(self, desk: Desk, query: str) -> Desk:
         """What it finds passes the same gate, and joins the end of the ledger."""
+        if desk.settings.max_claims and len(desk.claims) >= desk.settings.max_claims:
+            return desk
         dossier = desk.dossier
         question = _question(query, dossier)
         known = were_read(dossier.sources.values())

@@ -50,6 +50,7 @@ class ModelOutliner:
                     "\n".join(clipped(t, _SUMMARY_BYTES) for t in (q.text, claims[q.id][0].text)),
                     n=number,
                     claims=len(claims[q.id]),
+                    heading=clipped(q.heading, 60),
                 )
                 for number, q in questions.items()
             ],
