@@ -10,12 +10,11 @@ from research_module.contracts.sources import source_id
 from research_module.sources.library.cache import DocumentCache, Outcome
 from research_module.sources.library.extract import extract, known_outcome, needs_isolation
 from research_module.sources.library.names import storable
-from research_module.sources.library.pool import extract_in_workers
+from research_module.sources.library.pool import extract_in_workers, most_workers
 from research_module.sources.library.walk import NOT_DOCUMENTS, Findings, Found, find_files
 
 # Fewer files than this are read before a worker could start.
 _FILES_PER_WORKER = 24
-_MOST_WORKERS = 16
 
 
 def pin_files(
@@ -50,8 +49,7 @@ def _outcomes(files: Sequence[Found], cache: DocumentCache) -> Generator[tuple[F
 
 
 def _workers_for(files: Sequence[Found]) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    most = min(cores or 1, _MOST_WORKERS)
+    most = most_workers()
     wanted = len(files) // _FILES_PER_WORKER
     if wanted < most:
         wanted += sum(needs_isolation(Path(file.path)) for file in files)

@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from research_module.contracts.errors import IntegrityError
@@ -16,23 +17,27 @@ from research_module.sources.library.extract import extract
 _PR_SET_PDEATHSIG = 1
 
 
-def main(cache_dir: str, parent: str, seconds_per_file: str) -> None:
+def serve(work: Callable[..., str]) -> None:
+    """Calls `work` with the strings of each request."""
+    parent, seconds_per_file = sys.argv[1:]
     _die_with(int(parent))
     # Parsers may print, so replies leave by a descriptor of their own.
     replies = os.fdopen(os.dup(1), "w", encoding="utf-8", buffering=1)
     os.dup2(2, 1)
-    cache = DocumentCache(Path(cache_dir))
     print(json.dumps({"ready": True}), file=replies)
     for line in sys.stdin.buffer:
-        path, name = json.loads(line)
         # Left unhandled, the alarm ends the process even while native code is stuck.
         signal.alarm(int(seconds_per_file))
         try:
-            reply = {"outcome": extract(Path(path), name, cache).model_dump()}
+            reply = {"result": work(*json.loads(line))}
         except IntegrityError as error:
             reply = {"failure": [error.cause, error.next_step]}
         signal.alarm(0)
         print(json.dumps(reply), file=replies)
+
+
+def _extract(cache_dir: str, path: str, name: str) -> str:
+    return extract(Path(path), name, DocumentCache(Path(cache_dir))).model_dump_json()
 
 
 def _die_with(parent: int) -> None:
@@ -50,4 +55,4 @@ def _die_with(parent: int) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    serve(_extract)
