@@ -15,7 +15,9 @@ from research_module.text.sentences import count_words, sentence_spans
 _MOST_WORDS = 75
 _MOST_WORDS_IN_A_SENTENCE = 130
 _SHORT_WORDS = 16
-_SENTENCE_END = re.compile(r"""[.!?。！？；;।؟]["'”’»)\]）」]*(\s?\[\w+\])*$""")
+_TERM_WORDS = 20
+_RUN_IN_TITLE_WORDS = 4
+_SENTENCE_END = re.compile(r"""[.!?。！？।؟]["'”’»)\]）」]*(\s?\[\w+\])*$""")
 
 
 @dataclass(frozen=True)
@@ -36,10 +38,15 @@ def cut_excerpts(document: Document, passage: Passage, language: str) -> list[Ex
     return list(_Cutter(document, passage, language).excerpts())
 
 
+def _is_whole(sentence: str) -> bool:
+    return _SENTENCE_END.search(sentence) is not None
+
+
 class _Cutter:
     def __init__(self, document: Document, passage: Passage, language: str) -> None:
         self._document = document
         self._blocks = passage.blocks
+        self._opens_section = passage.part == 0
         self._language = language
 
     def excerpts(self) -> Iterator[Excerpt]:
@@ -48,7 +55,7 @@ class _Cutter:
                 found = [self._row(place)]
             elif block.kind == "code":
                 found = [Excerpt(block.start, block.end, "code", block, place, whole=False)]
-            elif block.kind in ("term", "table_header"):
+            elif block.kind in ("term", "table_header") or self._is_title(place):
                 continue
             else:
                 found = self._sentences(place)
@@ -90,43 +97,57 @@ class _Cutter:
         block = self._blocks[place]
         found: list[Excerpt] = []
         head: Excerpt | None = None  # the latest sentence that stands alone
-        spans = sentence_spans(self._document.text_of(block), self._language)
-        for number, (start, end) in enumerate(spans):
-            start, end = block.start + start, block.start + end
+        for number, (start, end) in enumerate(self._spans(block)):
             text = self._text(start, end)
-            whole = _SENTENCE_END.search(text) is not None
-            excerpt = Excerpt(start, end, block.kind, block, place, number, whole=whole)
+            excerpt = Excerpt(start, end, block.kind, block, place, number, whole=_is_whole(text))
+            continues_item = number > 0 and block.kind == "list_item"
             if number == 0 and (term := self._term_before(place)):
                 excerpt = head = replace(excerpt, start=term.start, kind="term", whole=True)
-            elif not leans_back(text, self._language):
+            elif not continues_item and not leans_back(text, self._language):
                 head = excerpt
             elif joined := self._with_antecedent(excerpt, head):
                 excerpt = joined
+                head = head or joined
             else:
                 continue
             if finished := self._finish(excerpt, text):
                 found.append(finished)
         return found
 
+    def _spans(self, block: Block) -> list[tuple[int, int]]:
+        """A run-in title such as "Cost." is no sentence, so it is joined to the first."""
+        spans = sentence_spans(self._document.text_of(block), self._language)
+        spans = [(block.start + start, block.start + end) for start, end in spans]
+        if len(spans) > 1 and self._words(*spans[0]) <= _RUN_IN_TITLE_WORDS:
+            return [(spans[0][0], spans[1][1]), *spans[2:]]
+        return spans
+
     def _term_before(self, place: int) -> Block | None:
         """Of several terms in a row, the last: it is the nearest, and mostly the long form."""
-        before = self._blocks[place - 1] if place else None
-        short = before and before.kind == "term" and self._words(before.start, before.end) <= 20
-        return before if short else None
+        if place == 0:
+            return None
+        before = self._blocks[place - 1]
+        short = self._words(before.start, before.end) <= _TERM_WORDS
+        return before if short and (before.kind == "term" or self._is_title(place - 1)) else None
+
+    def _is_title(self, place: int) -> bool:
+        """A few words with no full stop, in a list item that goes on in a paragraph."""
+        block, following = self._blocks[place], self._blocks[place + 1 : place + 2]
+        goes_on = any(b.kind == "paragraph" and b.level >= block.level for b in following)
+        text = self._document.text_of(block)
+        return block.kind == "list_item" and goes_on and text[-1].isalnum()
 
     def _with_antecedent(self, excerpt: Excerpt, head: Excerpt | None) -> Excerpt | None:
         if head is None:
-            return self._after_previous_paragraph(excerpt)
+            # What opens a section or an item can only point at its heading or lead-in.
+            opens = excerpt.kind == "list_item" or (excerpt.place == 0 and self._opens_section)
+            return excerpt if opens and excerpt.sentence == 0 else None
         if self._words(head.start, excerpt.end) <= _MOST_WORDS:
             return replace(excerpt, start=head.start, kind=head.kind)
-        if opens_with_pronoun(self._text(excerpt.start, excerpt.end)) and head.sentence == 0:
+        is_pronoun = opens_with_pronoun(self._text(excerpt.start, excerpt.end))
+        if is_pronoun and head.sentence == 0 and excerpt.kind != "list_item":
             return replace(excerpt, leans_on=head)
         return None
-
-    def _after_previous_paragraph(self, excerpt: Excerpt) -> Excerpt | None:
-        """What opens a section can only point at its heading, which is shown with it."""
-        opens = excerpt.place == 0 and excerpt.sentence == 0
-        return excerpt if opens else None
 
     def _finish(self, excerpt: Excerpt, last_sentence: str) -> Excerpt | None:
         """A sentence that announces something is quoted with it, or not at all."""
@@ -146,6 +167,11 @@ class _Cutter:
             code = self._document.text_of(following[0])
             return following[:1] if "\n" not in code and count_words(code) <= _SHORT_WORDS else ()
         items = list(takewhile(lambda block: block.kind == "list_item", following))
+        items = (
+            []
+            if any(i.kind != "list_item" and i.level for i in following[: len(items) + 1])
+            else items
+        )
         return items if all(self._words(i.start, i.end) <= _SHORT_WORDS for i in items) else ()
 
     def _is_worth_reading(self, excerpt: Excerpt) -> bool:

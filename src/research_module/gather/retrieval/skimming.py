@@ -22,14 +22,15 @@ _RULE = re.compile(
 )
 _HISTORY = re.compile(r"(?:New|Changed|Deprecated) (?:in|since) version|Availability:")
 
-LATER = 0.6
-MATCH = 1.8
+LATER = 0.5
+MATCH = 1.6
 FIGURE = 0.15
 RULE = 0.2
 OPENING = 0.3
 ITEM = 0.1
-DEEP = 0.04
+DEEP = 0.02
 LONG = 0.3
+EVERYWHERE = 0.8
 SHAPE = 0.3
 
 
@@ -49,32 +50,27 @@ class Skimmed:
 def skim(corpus: Corpus, hit: Hit, ranking: Ranking, shape: re.Pattern[str] | None) -> Skimmed:
     """`shape` is what an answer has to hold, if that is known."""
     text, language = corpus.text(hit.source_id), corpus.language(hit.source_id)
-    passage = corpus.passage(hit)
-    document = text.document
-    excerpts = [
-        (e, _salience(document, passage, e, _match(document, e, ranking, language)))
-        for e in cut_excerpts(document, passage, language)
+    passage, document = corpus.passage(hit), text.document
+    # On a page about one thing, a sentence is no better for naming that thing once more.
+    total = sum(ranking.weights.values())
+    telling = [
+        (c, ranking.weights[c.word] / total * (1 - EVERYWHERE * corpus.spread(c, hit.source_id)))
+        for c in ranking.concepts
     ]
-    if shape:
-        fits = [bool(shape.search(document.text, e.start, e.end)) for e, _ in excerpts]
-        excerpts = [(e, x * (1 + SHAPE * fit)) for (e, x), fit in zip(excerpts, fits, strict=True)]
+    excerpts: list[tuple[Excerpt, float]] = []
+    for excerpt in cut_excerpts(document, passage, language):
+        own = _stems(document, excerpt, language)
+        given = _stems(document, excerpt.leans_on or excerpt.header, language)
+        match = sum(weight * max(_holds(own, c), _holds(given, c)) for c, weight in telling)
+        fits = shape is not None and shape.search(document.text, excerpt.start, excerpt.end)
+        salience = _salience(document, passage, excerpt, match) * (1 + SHAPE * bool(fits))
+        excerpts.append((excerpt, salience))
     return Skimmed(text, passage, hit, sorted(excerpts, key=lambda pair: -pair[1]))
 
 
-def _match(document: Document, excerpt: Excerpt, ranking: Ranking, language: str) -> float:
-    """The share of the query in it. Words that its lead-in or header supplies count for less."""
-
-    def stems(span: Excerpt | Block | None) -> set[str]:
-        return {
-            stem(w, language) for w in words(document.text[span.start : span.end] if span else "")
-        }
-
-    own, given = stems(excerpt), stems(excerpt.leans_on or excerpt.header)
-    found = sum(
-        ranking.weights[concept.word] * max(_holds(own, concept), 0.7 * _holds(given, concept))
-        for concept in ranking.concepts
-    )
-    return found / sum(ranking.weights.values())
+def _stems(document: Document, span: Excerpt | Block | None, language: str) -> set[str]:
+    wording = document.text[span.start : span.end] if span else ""
+    return {stem(word, language) for word in words(wording)}
 
 
 def _holds(stems: set[str], concept: Concept) -> float:

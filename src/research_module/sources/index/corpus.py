@@ -18,6 +18,7 @@ from research_module.sources.library.texts import load_text
 
 _TEXTS_AT_HAND = 64
 _SMALL_SET_MARGIN = 20
+_FEW_PASSAGES = 4
 
 
 class Corpus:
@@ -26,9 +27,7 @@ class Corpus:
     def __init__(self, image: bytes, load: Callable[[str], SourceText]) -> None:
         self._database = Database(image)
         self._vocabulary = Vocabulary(self._database)
-        self._languages = dict(
-            zip(self._database.source_ids, self._database.languages, strict=True)
-        )
+        self._numbers = {each: at for at, each in enumerate(self._database.source_ids)}
         self._ids = dict(zip(self._database.names, self._database.source_ids, strict=True))
         self._text = lru_cache(_TEXTS_AT_HAND)(load)
         self._passages = lru_cache(_TEXTS_AT_HAND)(self._split)
@@ -55,13 +54,13 @@ class Corpus:
         return cls(build_database(map(make_entry, by_id.values())), by_id.__getitem__)
 
     def __len__(self) -> int:
-        return len(self._languages)
+        return len(self._numbers)
 
     def text(self, source_id: str) -> SourceText:
         return self._text(source_id)
 
     def language(self, source_id: str) -> str:
-        return self._languages[source_id]
+        return self._database.languages[self._numbers[source_id]]
 
     def source_named(self, name: str) -> str | None:
         return self._ids.get(name)
@@ -91,9 +90,15 @@ class Corpus:
         most = len(self) + _SMALL_SET_MARGIN
         return min(1.0, math.log(most / max(holders, 1)) / math.log(most / 2))
 
+    def spread(self, concept: Concept, source_id: str) -> float:
+        """The share of a source's passages that hold a concept; low when it has only a few."""
+        number = self._numbers[source_id]
+        passages = int(self._database.passage_count[number])
+        return float(concept.passages_by_source[number]) / (passages + _FEW_PASSAGES)
+
     def title_share(self, source_id: str, words: Sequence[str]) -> float:
         """From 0 to 1, how nearly these words are the source's title."""
-        database, number = self._database, self._database.source_ids.index(source_id)
+        database, number = self._database, self._numbers[source_id]
         first = int(database.first_passage[number])
         held = sum(self.concept(word).exact.stands_in(first, TITLE) for word in words)
         return held / max(float(database.title_length[number]), len(words))

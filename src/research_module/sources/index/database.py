@@ -146,6 +146,7 @@ class Database:
         self.heading_length: Floats = table[:, 3]
         self.length: Floats = table[:, 4]
         self.first_passage: Integers = np.searchsorted(self.source_of, np.arange(len(sources)))
+        self.passage_count: Floats = self.per_source(np.ones(len(rows)))
 
     def __del__(self) -> None:
         self._connection.close()

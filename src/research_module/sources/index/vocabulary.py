@@ -10,13 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 
-from research_module.sources.index.database import Database, Occurrences
+from research_module.sources.index.database import Database, Floats, Occurrences
 from research_module.text.asking import synonyms
 from research_module.text.terms import is_bigram, stem
 
 _COMPOUNDING = frozenset({"de", "nl"})
 _MOST_VARIANTS = 20
-FLAT = 1.0
 BURST = 0.15
 _COLLECTION_RARITY = 0.2
 
@@ -28,6 +27,7 @@ class Concept:
     related: frozenset[str]  # synonyms, and compounds that hold it
     exact: Occurrences
     loose: Occurrences  # of the related terms
+    passages_by_source: Floats  # how many of each source's passages hold it
     rarity: float
     collection: NDArray[np.bool_] | None  # the sources in a folder of this name
 
@@ -60,19 +60,30 @@ class Vocabulary:
         terms = {term for term in stems if self._has(term)} or self._near(word, stems)
         related = ({stem(other) for other in synonyms(word)} | self._compounds(stems)) - terms
         exact, loose = self._places(terms), self._places(related)
-        holders = len(np.unique(np.concatenate([exact.passages, loose.passages])))
-        # The margin keeps the few words of a small folder from all seeming common.
-        rarity = math.log(1 + (len(self._database.length) - holders + 5) / (holders + 1))
-        rarity = rarity**FLAT * self._burstiness(Occurrences.of_any([exact, loose]))
+        places = Occurrences.of_any([exact, loose])
+        holders = np.zeros(len(self._database.length))
+        holders[places.passages] = 1
+        by_source = self._database.per_source(holders)
         collection = self._collection(word)
-        if collection is not None:
-            rarity *= _COLLECTION_RARITY
-        return Concept(word, frozenset(terms), frozenset(related), exact, loose, rarity, collection)
+        rarity = self._rarity(len(places.keys), by_source)
+        return Concept(
+            word=word,
+            terms=frozenset(terms),
+            related=frozenset(related),
+            exact=exact,
+            loose=loose,
+            passages_by_source=by_source,
+            rarity=rarity if collection is None else rarity * _COLLECTION_RARITY,
+            collection=collection,
+        )
 
-    def _burstiness(self, places: Occurrences) -> float:
-        """A word that pages are about recurs in them. One that is merely rare stands alone."""
-        pages = len(np.unique(self._database.source_of[places.passages]))
-        return min((len(places.keys) + 6) / (pages + 3), 6) ** BURST
+    def _rarity(self, occurrences: int, passages_by_source: Floats) -> float:
+        """The margins keep the few words of a small folder from all seeming common."""
+        holders = float(passages_by_source.sum())
+        idf = math.log(1 + (len(self._database.length) - holders + 5) / (holders + 1))
+        # A word that pages are about recurs in them. One that is merely rare stands alone.
+        recurrence = (occurrences + 6) / (int(np.count_nonzero(passages_by_source)) + 3)
+        return idf * min(recurrence, 6) ** BURST
 
     def _has(self, term: str) -> bool:
         return len(self._database.occurrences(term).keys) > 0

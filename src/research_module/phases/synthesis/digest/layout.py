@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal
 
 from research_module.contracts.evidence import Evidence
@@ -60,30 +60,31 @@ def _nearest_heading(evidence: Evidence, source: Source) -> str:
 
 
 def _blocks(quotes: Sequence[Quote]) -> list[ReportBlock]:
-    """Sentences that were not neighbours in the source are set as a list, not run together."""
-    loose = [quote for quote in quotes if not quote.introduces]
-    as_list = len(loose) > _MOST_IN_A_PARAGRAPH or any(q.evidence.kind == "term" for q in loose)
-    blocks: list[ReportBlock] = []
-    introduced = False
+    """Scattered sentences are set as a list. Neighbours, and prose around a list, stay prose."""
+    runs_on = [False, *(b.evidence.start - a.evidence.end <= 1 for a, b in pairwise(quotes))]
+    is_prose = any(runs_on) or any(quote.introduces for quote in quotes)
+    scattered = len(quotes) > _MOST_IN_A_PARAGRAPH and not is_prose
+    blocks: list[tuple[_Shape, list[Statement]]] = []
+    for quote, follows in zip(quotes, runs_on, strict=True):
+        shape = _shape(quote, scattered=scattered)
+        breaks = shape[0] == "paragraph" and is_prose and not follows
+        if not blocks or blocks[-1][0] != shape or breaks:
+            blocks.append((shape, []))
+        blocks[-1][1].append(_statement(quote))
+    return [
+        ReportBlock(kind=kind, statements=statements, header=list(header))
+        for (kind, header), statements in blocks
+    ]
 
-    def shape(quote: Quote) -> _Shape:
-        nonlocal introduced
-        evidence = quote.evidence
-        is_item = evidence.kind == "list_item" and not quote.introduces
-        # Prose after an introduced list must not pass for one more of its items.
-        closes_list = introduced and not is_item
-        introduced = introduced or quote.introduces
-        if evidence.table_header and evidence.cells:
-            return "table", tuple(evidence.table_header)
-        if evidence.kind == "code":
-            return "code", ()
-        listed = is_item or evidence.kind == "table_row" or (as_list and not closes_list)
-        return ("list" if listed and not quote.introduces else "paragraph"), ()
 
-    for (kind, header), run in groupby(quotes, shape):
-        statements = [_statement(quote) for quote in run]
-        blocks.append(ReportBlock(kind=kind, statements=statements, header=list(header)))
-    return blocks
+def _shape(quote: Quote, *, scattered: bool) -> _Shape:
+    evidence = quote.evidence
+    if evidence.table_header and evidence.cells:
+        return "table", tuple(evidence.table_header)
+    if evidence.kind == "code":
+        return "code", ()
+    listed = scattered or evidence.kind in ("list_item", "table_row", "term")
+    return ("list" if listed and not quote.introduces else "paragraph"), ()
 
 
 def _statement(quote: Quote) -> Statement:
