@@ -26,8 +26,10 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    if not text.isascii():
-        text = _UNSPACED_WRAP.sub("", text)
+    line = " ".join(text.split())
+    if line.isascii() and line.isprintable():
+        return line
+    text = _UNSPACED_WRAP.sub("", text)
     return " ".join(printable(text).split())
 
 

@@ -3,6 +3,7 @@
 Readers are imported when first needed, because most runs meet only one or two formats.
 """
 
+import re
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 
@@ -10,6 +11,10 @@ from research_module.contracts.document import Document
 from research_module.contracts.errors import ResearchError, UnreadableError
 from research_module.sources.read import limits, sniff
 from research_module.sources.read.encoding import decode_text, is_binary
+
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
+# Data copied from a chat keeps its Markdown fence.
+_FENCED_DATA = re.compile(r"\s*```(?:csv|tsv|jsonl?)\n((?:[^`]++|`(?!``))*+)```\s*")
 
 
 def read_document(
@@ -44,7 +49,9 @@ def checked_text(data: bytes, name: str, content_type: str = "") -> str:
     if is_binary(data):
         raise sniff.binary_refusal(data, name)
     limits.check_size(len(data), limits.MAX_TEXT_BYTES, "its text is")
-    text = decode_text(data, content_type)
+    text = _TERMINAL_COLOUR.sub("", decode_text(data, content_type))
+    if fenced := _FENCED_DATA.fullmatch(text):
+        text = fenced[1]
     if not text or text.isspace():
         raise UnreadableError("it is empty")
     return text

@@ -10,7 +10,7 @@ from research_module.sources.read.limits import MAX_NESTING, too_deep
 from research_module.sources.read.sniff import damaged
 
 # Numbers stay as they were written.
-type Value = str | bool | None | list[Value] | dict[str, Value]
+type Value = str | bool | list[Value] | dict[str, Value] | None
 
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 _SPACE = re.compile(r"[\s\ufeff]*")

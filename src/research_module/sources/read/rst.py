@@ -117,7 +117,7 @@ class _Reader:
 
     def _directive(self, name: str, argument: str, body: _Lines, level: int) -> None:
         opening = body.index("") if "" in body else len(body)
-        options = dict(f.groups("") for line in body[:opening] if (f := _FIELD.fullmatch(line)))
+        options = {f[1]: f[2] or "" for line in body[:opening] if (f := _FIELD.fullmatch(line))}
         content = body[opening:] if options else body
         if name in _CODE:
             self.builder.add("code", "\n".join(content), level=level)

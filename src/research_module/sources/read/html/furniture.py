@@ -38,9 +38,12 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 def is_hidden(element: Element, tag: str) -> bool:
     if tag in _NEVER_SHOWN:
         return True
-    attributes = element.attrib
-    if not attributes or tag in ("body", "html"):
+    pairs = element.items()
+    if not pairs or tag in ("body", "html"):
         return False
+    if len(pairs) == 1 and pairs[0][0] == "class":
+        return _hides(pairs[0][1])
+    attributes = dict(pairs)
     if attributes.get("hidden", "until-found") != "until-found" or (
         _HIDING_STYLE.search(attributes.get("style", ""))
     ):
@@ -69,6 +72,12 @@ def _words(names: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", " ".join(kept)).lower()
 
 
+@lru_cache(maxsize=4096)
+def _is_suspect(names: str) -> bool:
+    words = _words(names)
+    return any(known.search(words) for known in (_SURE_NAMES, _DOUBTFUL_NAMES, _CONSENT_NAMES))
+
+
 class Furniture:
     """Recognises menus, banners and footers by their tags, roles, names and links."""
 
@@ -76,6 +85,8 @@ class Furniture:
         self._content = content
 
     def includes(self, element: Element, tag: str) -> bool:
+        if tag not in _CONTAINERS and tag not in ("button", "nav", "noscript", "footer"):
+            return False
         if tag == "button":
             # An accordion's button holds its question.
             return element.get("aria-expanded") is None or len(text_in(element).split()) < 3
@@ -83,11 +94,7 @@ class Furniture:
             return not self._holds_the_page(element)
         if tag == "footer":
             return not _NOTE_NAMES.search(element.get("class", "")) and not _is_quoted(element)
-        return (
-            tag in _CONTAINERS
-            and _is_named_as_furniture(element, tag)
-            and not self._holds_the_page(element)
-        )
+        return _is_named_as_furniture(element, tag) and not self._holds_the_page(element)
 
     def _holds_the_page(self, element: Element) -> bool:
         if element is self._content or next(element.iter("main"), None) is not None:
@@ -97,6 +104,9 @@ class Furniture:
 
 
 def _is_named_as_furniture(element: Element, tag: str) -> bool:
+    may_be = tag in ("header", "aside", "form") or _is_suspect(element.get("class", ""))
+    if not may_be and not _is_suspect(element.get("id", "")):
+        return False
     names = f"{_words(element.get('class', ''))} {_telling_id(element, tag)}"
     if _NOTE_NAMES.search(names):
         return False
@@ -121,11 +131,9 @@ def _is_masthead(element: Element, tag: str) -> bool:
 
 def _telling_id(element: Element, tag: str) -> str:
     """A section's id comes from its heading, and says nothing about its purpose."""
+    if tag in ("section", "p", "table", "dl") or not _is_suspect(element.get("id", "")):
+        return ""
     words = _words(element.get("id", ""))
-    if tag in ("section", "p", "table", "dl") or not words:
-        return ""
-    if not any(names.search(words) for names in (_SURE_NAMES, _DOUBTFUL_NAMES, _CONSENT_NAMES)):
-        return ""
     heading = next(element.iter(*_HEADINGS), None)
     if heading is None or _linked_letters(element) * 2 > letters_in(element):
         return words

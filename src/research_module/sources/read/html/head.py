@@ -34,7 +34,7 @@ def describe(root: Element) -> About:
         published=next(filter(None, map(parse_date, values(*_DATES))), None),
         doi=next(filter(None, map(parse_doi, values(*_DOIS))), None),
         canonical_url=next(iter(values("canonical", "og:url")), None),
-        authors=next(filter(None, map(values, _AUTHORS)), []),
+        authors=next((stated[name] for name in _AUTHORS if stated[name]), ()),
     )
 
 

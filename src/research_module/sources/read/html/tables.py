@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from research_module.sources.read.html.furniture import is_hidden
-from research_module.sources.read.html.tree import Element, letters_in
+from research_module.sources.read.html.tree import Element, letters_in, text_in
 
 _LONGEST_HEADLESS_CELL = 1500
 
@@ -19,7 +19,7 @@ def data_rows(table: Element) -> list[list[Element]]:
         return rows
     if next(table.iterdescendants("table", "h1", "h2", "h3"), None) is not None:
         return []
-    longest = max(letters_in(cell) for row in rows for cell in row)
+    longest = max(len(text_in(cell)) for row in rows for cell in row)
     return rows if longest <= _LONGEST_HEADLESS_CELL else []
 
 

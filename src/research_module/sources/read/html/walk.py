@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from research_module.contracts.document import BlockKind
-from research_module.sources.read.builder import DocumentBuilder, Run
+from research_module.sources.read.builder import DocumentBuilder, Run, plain
 from research_module.sources.read.grid import Cell, add_table, span_of
 from research_module.sources.read.html.furniture import is_hidden
 from research_module.sources.read.html.tables import count_header_rows, data_rows
@@ -21,6 +21,9 @@ _BLOCKS = frozenset(
     | {"ul", "ol", "menu", "li", "dl", "dt", "dd", "pre", "blockquote", "address", "center"}
     | {"table", "caption", "tr", "td", "th", "figure", "figcaption", "details", "summary"}
     | {"form", "fieldset", "legend", *_RANKS}
+)
+_NOTE_CLASSES = frozenset(
+    {"admonition", "callout", "alert", "note", "tip", "warning", "caution", "important"}
 )
 _EXPONENT = re.compile(r"[-−+]?\d[\d.,–-]*")
 _LINE_ENDS = (".", "!", "?", ":", "。", "！", "？")
@@ -39,6 +42,18 @@ def write_blocks(root: Element, builder: DocumentBuilder, unwanted: Unwanted | N
     walk = _Walk(builder, unwanted, _Context())
     walk.through(root)
     walk.flush()
+
+
+def _is_note_title(element: Element) -> bool:
+    """A note's title covers only its box, whereas a heading would cover all that follows."""
+    if element.tag not in _RANKS and "title" not in element.get("class", ""):
+        return False
+    box = element.getparent()
+    return (
+        box is not None
+        and element.getprevious() is None
+        and not _NOTE_CLASSES.isdisjoint(box.get("class", "").split())
+    )
 
 
 class _Walk:
@@ -68,7 +83,7 @@ class _Walk:
 
     def flush(self) -> None:
         runs, self._runs = self._runs, []
-        if all(text.isspace() for text, _ in runs):
+        if not plain(runs).strip():
             return
         at = self._contexts[-1]
         kind = "list_item" if self._item_opens and at.kind in ("paragraph", "quote") else at.kind
@@ -103,6 +118,10 @@ class _Walk:
     def _open_block(self, element: Element, tag: str, at: _Context) -> _Context:
         if tag != "body":
             self._anchor = element.get("id") or self._anchor
+        if _is_note_title(element):
+            return at._replace(kind="term", level=max(at.level - 1, 0), sealed=True)
+        if len(element) and _is_note_title(element[0]):
+            return at._replace(level=at.level + 1)
         if tag in _RANKS:
             return at._replace(kind="heading", rank=_RANKS[tag], sealed=True)
         match tag:

@@ -79,7 +79,7 @@ class _Reader:
             return next(filter(None, (_value(link, path) for link in chain)), "")
 
         name, outline = inherited("name").lower(), inherited("pPr/outlineLvl")
-        if name.startswith("toc "):
+        if name.startswith(("toc ", "table of ")):
             return None
         if heading := re.fullmatch(r"heading (\d)|title", name):
             return "heading", int(heading[1] or 1)

@@ -52,7 +52,7 @@ def read_pdf(data: bytes) -> Document:
 def _own_doi(first: Page) -> str | None:
     """A DOI that stands apart on the first page. One that ends a citation is another work's."""
     dois: set[str | None] = set()
-    for before, line in pairwise([None, *first.lines]):
+    for before, line in zip([None, *first.lines], first.lines, strict=False):
         if _BIBLIOGRAPHY.fullmatch(line.text):
             break
         ends_citation = (

@@ -35,7 +35,7 @@ class Line:
     @classmethod
     def of(cls, words: Sequence[Word], page: int) -> Self:
         longest = max(words, key=lambda word: len(word.text))
-        text = " ".join(word.text for word in words)
+        text = words[0].text + "".join(_spaced(*pair) for pair in pairwise(words))
         size, bold = max(round(longest.size * 2) / 2, 1), all(word.bold for word in words)
         return cls(words, page, text, words[0].left, words[-1].right, longest.baseline, size, bold)
 
@@ -45,6 +45,11 @@ class Line:
         wide = max(self.size * 0.95, min(min(gaps, default=0) * 2, self.size * 1.5))
         cuts = [0, *(n + 1 for n, gap in enumerate(gaps) if gap > wide), len(self.words)]
         return [Line.of(self.words[start:end], self.page) for start, end in pairwise(cuts)]
+
+
+def _spaced(before: Word, word: Word) -> str:
+    raised = word.size < before.size * 0.85 and word.baseline > before.baseline + before.size / 5
+    return ("^" if raised and re.match(r"[-−]?\d", word.text) else " ") + word.text
 
 
 class Page(NamedTuple):
@@ -86,7 +91,7 @@ def _edges(page: Page) -> Iterator[Line]:
             is_number = count == 1 and line.text.isdecimal()
             if abs(line.baseline - edge) > margin * (2 if is_number else 1):
                 break
-            if abs(line.baseline - inner.baseline) > line.size * 1.8:
+            if abs(line.baseline - inner.baseline) > line.size * 1.5:
                 yield from lines[:count]
                 break
 
@@ -123,7 +128,18 @@ def _arranged(whole: Sequence[Line], rows: Table) -> Sequence[Line | Table]:
     )
     if not aligned or all(len(cell.text) < 4 and not cell.text.isalnum() for cell in columns[0]):
         return whole
+    if _is_justified_prose(rows):
+        return whole
     lengths = [sum(len(cell.words) for cell in column) / len(column) for column in columns]
     if min(lengths) >= _WORDS_IN_A_COLUMN:
         return [line for column in columns for line in column]
     return [rows]
+
+
+def _is_justified_prose(rows: Table) -> bool:
+    """A narrow justified column stretches its spaces until its words look like cells."""
+    edges = [row[-1].right for row in rows]
+    cells = [cell for row in rows for cell in row]
+    lone_words = sum(len(cell.words) == 1 and cell.text[0].isalpha() for cell in cells)
+    continued = any(row[-1].text[0].islower() for row in rows)
+    return max(edges) - min(edges) < cells[0].size / 2 and lone_words == len(cells) and continued
