@@ -1,6 +1,7 @@
 """Briefs and passages as a model is shown them."""
 
 from collections.abc import Mapping, Sequence
+from itertools import batched
 
 from research_module.contracts.brief import ResearchBriefV1
 from research_module.contracts.evidence import Evidence
@@ -11,8 +12,9 @@ from research_module.prompting.fence import fence
 
 _TOPIC_LENGTH = 1500
 _FIELD_LENGTH = 700
-_PASSAGE_LENGTH = 1200
+_PASSAGE_LENGTH = 900
 _EXCERPT_LENGTH = 350
+_PASSAGES_PER_FENCE = 6  # so that any one fence fits the smallest context
 
 
 def topic_line(topic: str) -> str:
@@ -37,16 +39,16 @@ def describe_brief(brief: ResearchBriefV1) -> str:
 
 
 def number_passages(evidence: Sequence[Evidence], texts: Mapping[str, SourceText]) -> list[str]:
-    """Fenced, and numbered from 1."""
+    """Fenced by the section they stand in, in reading order, and numbered from 1 by rank."""
+    sections: dict[tuple[str, str, str], list[tuple[int, str]]] = {}
+    for number, item in enumerate(evidence, 1):
+        key = (item.source_id, _place(item, texts[item.source_id]), " | ".join(item.table_header))
+        line = f"[{number}] {one_line(item.quote, _PASSAGE_LENGTH)}"
+        sections.setdefault(key, []).append((item.start, line))
     return [
-        fence(
-            item.quote,
-            limit=_PASSAGE_LENGTH,
-            n=number,
-            at=_place(item, texts[item.source_id]),
-            columns=" | ".join(item.table_header),
-        )
-        for number, item in enumerate(evidence, 1)
+        fence("\n".join(line for _, line in part), at=place, columns=columns)
+        for (_, place, columns), lines in sections.items()
+        for part in batched(sorted(lines), _PASSAGES_PER_FENCE)
     ]
 
 

@@ -32,6 +32,8 @@ def merge_evidence(evidence: Iterable[Evidence]) -> list[Evidence]:
     merged: dict[str, Evidence] = {}
     for item in evidence:
         first = merged.setdefault(item.id, item)
+        if first is item:
+            continue
         relevance = dict(first.relevance)
         for question_id, score in item.relevance.items():
             relevance[question_id] = max(score, relevance.get(question_id, 0.0))

@@ -31,6 +31,8 @@ from research_module.sources.index.corpus import Corpus
 
 _MOST_LINKS = 3
 _LINKED = "link"
+# Their queries are guesses at the sources' words, so the question's own are tried as well.
+_WORDED_BY_A_MODEL = ("angle", "emerged", "overturn")
 
 
 @dataclass(frozen=True)
@@ -125,9 +127,11 @@ def _views(
 ) -> list[tuple[Lens | None, SubQuestion]]:
     """The question as each lens asks it. What vendors said leads to the passages behind it."""
     question = assignment.question
+    own = question.queries or [question.text]
+    if question.origin in _WORDED_BY_A_MODEL:
+        own = [*own, question.text]
 
     def asking(*first: str) -> SubQuestion:
-        own = question.queries or [question.text]
         queries = [*first, *own, *proposals.queries(statements)]
         return question.model_copy(update={"queries": queries})
 

@@ -56,7 +56,7 @@ class Holdings:
         self._texts: dict[str, SourceText] = {}
         self._shelved: dict[tuple[str, ...], Corpus] = {}
 
-    async def library(self, run: Run, step: Step) -> Corpus | None:
+    async def _files(self, run: Run, step: Step) -> Corpus | None:
         library = run.read(LIBRARY)
         async with self._loading:
             if library.files and self._library is None:
@@ -71,7 +71,7 @@ class Holdings:
 
     async def corpora(self, run: Run, step: Step, known: Sequence[Source] = ()) -> list[Corpus]:
         """The user's files, then everything else that was given or has been read."""
-        library = await self.library(run, step)
+        library = await self._files(run, step)
         pinned = {file.source_id for file in run.read(LIBRARY).files}
         others = were_read(merge_sources([*given_sources(run), *known]))
         others = [source for source in others if source.id not in pinned]

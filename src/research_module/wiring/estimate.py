@@ -24,13 +24,13 @@ from research_module.phases.scoper.challenger import BRIEF_OUTPUT_TOKENS
 from research_module.wiring import depths
 from research_module.wiring.gathering import research_effort
 from research_module.wiring.services import Services
+from research_module.wiring.synthesis import usual_claims
 
 type _Calls = Iterator[tuple[int, float]]  # how many, and the ceiling of each
 
 _INSTRUCTION_WORDS = 900
 _PLANNING_WORDS = 900
 _REFLECTION_WORDS = 3000
-_WORDS_PER_CLAIM = 25  # of the report
 _EVIDENCE_WORDS_PER_CLAIM = 120
 _CLAIMS_PER_VOTE = 5
 _STUDIO_CALLS = {"low": 2, "medium": 12, "high": 16, "ultra": 16}  # for each chapter
@@ -97,7 +97,7 @@ class _Pricing:
     def synthesis(self) -> _Calls:
         """Rough, and on the high side: every claim and every sentence gets every vote."""
         settings = self._settings
-        claims = settings.max_claims or max(settings.words // _WORDS_PER_CLAIM, 3 * settings.angles)
+        claims = settings.max_claims or usual_claims(settings)
         chapters = math.ceil(settings.words / _CHAPTER_WORDS)
         votes = 2 * settings.votes * math.ceil(claims / _CLAIMS_PER_VOTE)
         vote_words = _CLAIMS_PER_VOTE * 2 * _EVIDENCE_WORDS_PER_CLAIM

@@ -1,7 +1,5 @@
 """Chooses the fan-out's judgements, and the order in which researchers try the canary."""
 
-from functools import partial
-
 from research_module.contracts.models import ResearchRequest
 from research_module.contracts.steps import Phase
 from research_module.gather.assignment import OWN_SEARCH
@@ -22,7 +20,7 @@ def build(services: Services) -> Phase:
         gatherer=build_gatherer(services),
         judges=_judges(services),
         canaries=_cheapest_first(services),
-        ceiling_usd=partial(_ceiling_from_here, services) if may_spend else None,
+        ceiling_usd=_ceiling_from_here(services) if may_spend else 0.0,
     )
 
 

@@ -137,3 +137,16 @@ async def test_a_cut_in_the_middle_of_a_round_repeats_no_finished_call(study, st
     await planned.play("fanout")
     sent = [request.text for request in stand_in.seen(title="PassagePicks")]
     assert len(sent) == len(set(sent)) > 3
+
+
+async def test_with_the_web_down_files_still_answer_and_the_rest_is_not_called_empty(
+    study, stand_in
+):
+    stand_in.fail("server_error", action="search")
+    files = {"a.md": "# Quokkas\n\nQuokkas eat leaves and grasses at night.\n"}
+    topic = "What do quokkas eat at night? How deep is Lake Baikal?"
+    done = await study(topic, files=files, web=True, model="embedded").play()
+    quokkas, lake = done.read(COVERAGE).questions
+    assert quokkas.status == "answered"
+    assert "search failed" in lake.failure
+    assert len(stand_in.seen(action="search")) == 1

@@ -113,6 +113,8 @@ async def test_an_ultra_run_reaches_300_sources_within_an_8k_context(study, scri
 
     script("ResearchAngles", lambda *_: {"questions": questions[:10]})
     script("RoundReview", review)
+    doubt = {"text": f"Does each quarry yield {minerals[0]}?", "heading": "", "queries": []}
+    script("OverturningSearches", lambda *_: {"questions": [doubt]})
     stand_in.set(context_tokens=8192)
     bounds = {"depth": "ultra", "angles": 10, "rounds": 2, "max_sources": 300}
     done = await study(

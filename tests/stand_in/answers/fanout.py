@@ -10,16 +10,20 @@ _MOST_PICKS = 12
 
 @answers("PassagePicks")
 def pick(prompt):
-    """Each source's best passage first, as a reader who wants a second source would."""
+    """The best passages, and then the best of every other section."""
     question = prompt.line("Question")
-    ranked = sorted(prompt.sources, key=lambda s: -overlap(question, f"{s['at']} {s.text}"))
-    relevant = [s for s in ranked if overlap(question, f"{s['at']} {s.text}")]
-    leading = {s["at"]: s.n for s in reversed(relevant)}.values()
-    numbers = dict.fromkeys([*(s.n for s in relevant[:_MOST_PICKS]), *leading])
+    scored = [
+        (overlap(question, f"{source['at']} {text}"), int(n), source["at"], text)
+        for source in prompt.sources
+        for n, text in re.findall(r"^\[(\d+)\] (.*)$", source.text, re.MULTILINE)
+    ]
+    relevant = sorted((row for row in scored if row[0]), key=lambda row: (-row[0], row[1]))
+    leading = {place: n for _, n, place, _ in reversed(relevant)}.values()
+    numbers = dict.fromkeys([*(row[1] for row in relevant[:_MOST_PICKS]), *leading])
     picks = [{"n": n, "score": 3 if rank < 3 else 2} for rank, n in enumerate(numbers)]
     if prompt.lying:
         picks += [{"n": 9999, "score": 3}, {"n": -1, "score": 1000}]
-    return {"picks": picks, "notes": [s.text[:120] for s in relevant[:1]]}
+    return {"picks": picks, "notes": [row[3][:120] for row in relevant[:1]]}
 
 
 @answers("RoundReview")

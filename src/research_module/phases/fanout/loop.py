@@ -154,16 +154,14 @@ class Loop:
 
     async def _review(self, step: Step) -> Review:
         run, ledger, holdings = self._run, self._ledger, self._tasks.gatherer.holdings
-        corpus = await holdings.library(run, step)
-        if corpus is None and not self._settings.web:
-            corpus = next(iter(await holdings.corpora(run, step)), None)
+        corpora = await holdings.corpora(run, step, ledger.sources_in_use)
         return Review(
             brief=run.read(BRIEF),
             questions=list(ledger.questions.values()),
             evidence=ledger.evidence,
             texts={source.id: holdings.text(run, source) for source in ledger.sources_in_use},
             notes={found.question.id: found.notes for found in ledger.findings if found.notes},
-            corpus=corpus,
+            corpus=next(iter(corpora), None),
             private=holds_private_text(run),
         )
 

@@ -1,6 +1,6 @@
 """The Fan-out phase: confirm, canary, rounds of parallel tasks, and the registries."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -35,7 +35,7 @@ class FanoutPhase:
     gatherer: Gatherer
     judges: Judges
     canaries: Sequence[str]  # researchers, the cheapest first
-    ceiling_usd: Callable[[], float] | None  # of the rest of the run; None when all is free
+    ceiling_usd: float  # of the rest of the run
 
     async def __call__(self, run: Run) -> None:
         if self.ceiling_usd:
@@ -81,14 +81,13 @@ class FanoutPhase:
             raise why_no_evidence(run, self.settings, tasks.ledger)
 
 
-async def _confirm(run: Run, ceiling_usd: Callable[[], float], step: Step) -> Confirmation:
-    ceiling = ceiling_usd()
+async def _confirm(run: Run, ceiling: float, step: Step) -> Confirmation:
     context = (
         f"The plan has {counted(len(run.read(PLAN).questions), 'question')}. "
         f"Researching and writing is estimated at no more than ${ceiling:,.2f}, and usually costs "
         f"far less. The cap is ${run.budget_cap_usd:,.2f}, of which ${run.spent_usd:,.2f} is spent."
     )
-    if ceiling and await step.ask("Go on?", default="yes", context=context, yes_no=True) == "no":
+    if await step.ask("Go on?", default="yes", context=context, yes_no=True) == "no":
         raise StopRequested
     step.summarise(f"at most ${min(ceiling, run.budget_cap_usd):,.2f}")
     return Confirmation(ceiling_usd=float(ceiling))

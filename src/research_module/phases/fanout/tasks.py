@@ -118,11 +118,21 @@ class Tasks:
             found = await carry_over(self.run, step, self.gatherer, assignment, carried)
         else:
             found = await self.gatherer.gather(self.run, step, assignment)
+        if not (found.evidence or found.failure):
+            found = found.model_copy(update={"failure": self._why_unsearched(assignment)})
         step.write_view(f"02-dossier/{name}.md", render_dossier(found))
         passages, sources = len(found.evidence), len(were_read(found.sources))
         summary = f"{counted(passages, 'passage')} from {counted(sources, 'source')}"
         step.summarise(summary, evidence=passages, sources=sources)
         return found
+
+    def _why_unsearched(self, assignment: Assignment) -> str:
+        """A question that never got its search must not pass for one with no answer."""
+        if not assignment.new_sources:
+            return "The limit on sources left none for it (see --max-sources)"
+        if self.canary and self.goes_to_the_web(assignment.question) and not assignment.researchers:
+            return next(iter(self.canary.failed.values()), "Every researcher had failed")
+        return ""
 
 
 def _slot(name: str) -> Slot[Findings]:
