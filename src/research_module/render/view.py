@@ -14,6 +14,7 @@ from research_module.render.wording import Wording, wording_for
 
 TIERS: tuple[Tier, ...] = ("green", "yellow", "blue")  # strongest first
 
+_MOST_LEFT_OUT = 12  # more would bury the report under what is not in it
 _NOT_CHECKED = {"unchecked", "unreachable", "uncited"}
 
 
@@ -155,7 +156,10 @@ def _caveats(report: Report, words: Wording) -> Iterator[Part]:
         "not_checked": (_left_out(r, words) for r in report.rejected if r.verdict in _NOT_CHECKED),
     }
     for name, lines in lists.items():
-        if distinct := [line for line in dict.fromkeys(lines) if line.text]:
+        distinct = [line for line in dict.fromkeys(lines) if line.text]
+        if name in ("refuted", "not_checked") and (more := len(distinct[_MOST_LEFT_OUT:])):
+            distinct[_MOST_LEFT_OUT:] = [Line(f"… +{more} (report.json)")]
+        if distinct:
             yield Part(words[name], [Block("list", distinct)])
 
 

@@ -94,6 +94,7 @@ async def test_nothing_that_a_lying_writer_and_verifier_invent_is_shown(tmp_path
         assert invention in recorded
     for fragment in ("Zorblatt", "miracle", "never-read", "82 minutes", "$55", "257 pass", "4,217"):
         assert fragment not in shown
+    assert "(report.json)" in shown  # the list of what was left out is cut short
     assert set(texts(report)) <= {passage for passages in FERRY.values() for passage in passages}
     assert report.sections[0].role == "answer"
 
@@ -290,3 +291,25 @@ async def test_a_gap_sends_one_search_that_stays_private_if_a_file_was_read(
         (["ferry dogs"], private)
     ]
     assert new in texts(report)
+
+
+async def test_advice_that_brings_a_figure_of_its_own_is_repaired(tmp_path):
+    script = opening_with(plan=[sentence("Allow 73 minutes for the crossing.", 1)])
+    mended = "Allow time for the crossing."
+    script["Corrections"] = lambda _: {"corrections": [{"n": 1, "text": mended}]}
+
+    report = await synthesise(tmp_path, model=ScriptedModel(script), settings=settings_for("low"))
+
+    assert [claim.text for claim in report.claims if claim.tier == "blue"] == [mended]
+
+
+async def test_a_column_with_an_invented_header_is_dropped_alone(tmp_path):
+    rows = [{"cells": ["Adult return ticket", "$18", "$18"], "claims": [4]}]
+    table = {"header": ["Zorblatt", "Cost", "Cost at Zorblatt"], "rows": rows}
+    model = ScriptedModel(opening_with(comparison=table))
+
+    report = await synthesise(tmp_path, model=model, settings=settings_for("low"))
+
+    (shown,) = [block for block in report.sections[0].blocks if block.kind == "table"]
+    assert shown.header == ["", "Cost"]
+    assert shown.statements[0].cells == ["Adult return ticket", "$18"]

@@ -1,7 +1,6 @@
 """What code adds to any writer's draft: an opening, caveats, both sides, and a length limit."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from research_module.contracts.evidence import Conflict, Evidence
 from research_module.contracts.report import ReportBlock, Section, Statement
@@ -61,20 +60,19 @@ def _with_rows_in_tables(section: Section, desk: Desk) -> Section:
         return section
 
     def row_behind(statement: Statement) -> Evidence | None:
-        passage = desk.dossier.evidence[desk.claims[statement.claim_ids[0]].evidence_ids[0]]
-        return passage if passage.cells and statement.text == passage.quote else None
+        return desk.dossier.row_quoted(desk.claims[statement.claim_ids[0]], statement.text)
 
-    def header(statement: Statement) -> list[str]:
-        return row.table_header if (row := row_behind(statement)) else []
+    def header(statement: Statement) -> tuple[str, ...]:
+        return tuple(row.table_header) if (row := row_behind(statement)) else ()
 
     def split(block: ReportBlock) -> Iterator[ReportBlock]:
-        for number, (columns, run) in enumerate(groupby(block.statements, header)):
-            statements, label = list(run), "" if number else block.label
+        for number, columns in enumerate(dict.fromkeys(map(header, block.statements))):
+            statements = [each for each in block.statements if header(each) == columns]
             if columns:
                 rows = [(s, row) for s in statements if (row := row_behind(s))]
                 statements = [s.model_copy(update={"cells": row.cells}) for s, row in rows]
-            kind = "table" if columns else block.kind
-            yield ReportBlock(kind=kind, statements=statements, label=label, header=columns)
+            kind, label = "table" if columns else block.kind, "" if number else block.label
+            yield ReportBlock(kind=kind, statements=statements, label=label, header=list(columns))
 
     blocks = [b for old in section.blocks for b in ([old] if old.kind == "table" else split(old))]
     return section.model_copy(update={"blocks": blocks})

@@ -54,6 +54,11 @@ class Dossier:
         ids = dict.fromkeys(evidence.source_id for evidence in self.evidence_for(claims))
         return [self.sources[each] for each in ids]
 
+    def row_quoted(self, claim: Claim, text: str) -> Evidence | None:
+        """The claim's passage, if that is a table row and `text` is no more than its cells."""
+        passage = self.evidence[claim.evidence_ids[0]]
+        return passage if passage.cells and passage.table_header and text == passage.quote else None
+
     def wording_of(self, evidence: Iterable[Evidence]) -> list[str]:
         """The passages, with the titles and headings that they stand under."""
         wording: list[str] = []

@@ -1,9 +1,9 @@
 """The gate runs last, over all that a reader will see."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from research_module.contracts.gate import Ruling
 from research_module.contracts.report import Rejected, Section, Statement
 from research_module.contracts.steps import Step
 from research_module.contracts.web import Scholar
@@ -67,17 +67,33 @@ class FinalCheck:
     ) -> dict[int, Outcome]:
         """By position. A statement that is a checked claim, word for word, needs no outcome."""
         outcomes: dict[int, Outcome] = {}
+        inferences: dict[int, Statement] = {}
         exhibits: dict[int, Exhibit] = {}
         for index, statement in enumerate(statements):
-            exhibit = _exhibit(statement, desk)
             if not statement.claim_ids:
                 outcomes[index] = uncited(statement.text)
             elif statement.inferred:
-                outcomes[index] = Outcome(exhibit, _rule_on_inference(statement, desk))
+                inferences[index] = statement
             elif [statement.text] != [desk.claims[each].text for each in statement.claim_ids]:
-                exhibits[index] = exhibit
-        examined = await self.examiner.examine(step, desk.dossier, list(exhibits.values()))
-        return dict(sorted((outcomes | dict(zip(exhibits, examined, strict=True))).items()))
+                exhibits[index] = _exhibit(statement, desk)
+        examined, reasoned = await asyncio.gather(
+            self.examiner.examine(step, desk.dossier, list(exhibits.values())),
+            self._examine_inferences(step, desk, list(inferences.values())),
+        )
+        outcomes.update(zip([*exhibits, *inferences], [*examined, *reasoned], strict=True))
+        return dict(sorted(outcomes.items()))
+
+    async def _examine_inferences(
+        self, step: Step, desk: Desk, inferences: Sequence[Statement]
+    ) -> list[Outcome]:
+        outcomes = [_inference_outcome(statement, desk) for statement in inferences]
+        failed = [index for index, outcome in enumerate(outcomes) if not outcome.passed]
+        wording = await self.examiner.repair(step, [outcomes[index] for index in failed])
+        for at, text in wording.items():
+            repaired = inferences[failed[at]].model_copy(update={"text": text})
+            if (outcome := _inference_outcome(repaired, desk)).passed:
+                outcomes[failed[at]] = outcome
+        return outcomes
 
 
 def _exhibit(statement: Statement, desk: Desk) -> Exhibit:
@@ -86,9 +102,10 @@ def _exhibit(statement: Statement, desk: Desk) -> Exhibit:
     return Exhibit(statement.text, evidence, quoted, repairable=not statement.cells)
 
 
-def _rule_on_inference(statement: Statement, desk: Desk) -> Ruling:
+def _inference_outcome(statement: Statement, desk: Desk) -> Outcome:
     premises = [desk.claims[each].text for each in statement.claim_ids]
-    return check_inference(statement.text, [*premises, *desk.dossier.own_words])
+    ruling = check_inference(statement.text, [*premises, *desk.dossier.own_words])
+    return Outcome(_exhibit(statement, desk), ruling)
 
 
 def _changes(

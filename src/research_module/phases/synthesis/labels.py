@@ -1,6 +1,8 @@
 """Checks the text around the statements: headings, table headers, gaps and open questions."""
 
 import re
+from collections.abc import Sequence
+from itertools import compress
 
 from research_module.contracts.gate import Ruling
 from research_module.contracts.report import Draft, Rejected, ReportBlock, Section
@@ -9,7 +11,7 @@ from research_module.phases.synthesis.desk import Desk
 from research_module.phases.synthesis.dossier import Dossier
 from research_module.phases.synthesis.masking import rejection, without_foreign_facts
 from research_module.phases.synthesis.outline import heading_of
-from research_module.phases.synthesis.sections import paragraph, stated
+from research_module.phases.synthesis.sections import table_row
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -79,7 +81,7 @@ def _section(section: Section, check: LabelCheck, desk: Desk) -> Section:
         update={
             "heading": heading,
             "chapter": section.chapter if check.allows(section.chapter) else "",
-            "blocks": [_block(block, check, desk) for block in section.blocks],
+            "blocks": [_block(block, check) for block in section.blocks],
         }
     )
 
@@ -90,12 +92,20 @@ def _plain_heading(section: Section, check: LabelCheck, desk: Desk) -> str:
     return next(filter(check.allows, map(heading_of, asked)), "")
 
 
-def _block(block: ReportBlock, check: LabelCheck, desk: Desk) -> ReportBlock:
-    if not all(map(check.allows, block.header)):
-        return _table_as_claims(block, desk)
+def _block(block: ReportBlock, check: LabelCheck) -> ReportBlock:
+    allowed = list(map(check.allows, block.header))
+    if not all(allowed):
+        block = _without_columns(block, allowed)
     return block if check.allows(block.label) else block.model_copy(update={"label": ""})
 
 
-def _table_as_claims(table: ReportBlock, desk: Desk) -> ReportBlock:
-    ids = [each for row in table.statements for each in row.claim_ids]
-    return paragraph([stated(desk.claims[each]) for each in dict.fromkeys(ids)])
+def _without_columns(table: ReportBlock, allowed: Sequence[bool]) -> ReportBlock:
+    """The first column names the rows, so it stays and loses only its header."""
+    kept = [True, *allowed[1:]]
+    header = [table.header[0] if allowed[0] else "", *compress(table.header[1:], kept[1:])]
+    rows = [
+        table_row(header, cells, row.claim_ids)
+        for row in table.statements
+        if any((cells := list(compress(row.cells, kept)))[1:])
+    ]
+    return table.model_copy(update={"header": header, "statements": rows})

@@ -26,6 +26,18 @@ def stated(claim: Claim) -> Statement:
     return Statement(text=claim.text, claim_ids=[claim.id])
 
 
+def table_row(header: Sequence[str], cells: Sequence[str], claim_ids: Sequence[str]) -> Statement:
+    """Its text gives each cell with its header, so that the gate can read it as a sentence."""
+    pairs = zip(map(_uncapitalised, header[1:]), cells[1:], strict=True)
+    text = f"{cells[0]}: " + "; ".join(f"{name}: {cell}" for name, cell in pairs if cell)
+    return Statement(text=text, claim_ids=list(claim_ids), cells=list(cells))
+
+
+def _uncapitalised(name: str) -> str:
+    """Headers are checked apart. Mid-sentence, the gate would take their capital for a name's."""
+    return name[0].lower() + name[1:] if name.partition(" ")[0].istitle() else name
+
+
 def paragraph(statements: Sequence[Statement]) -> ReportBlock:
     return ReportBlock(kind="paragraph", statements=list(statements))
 

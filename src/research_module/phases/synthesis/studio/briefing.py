@@ -17,6 +17,7 @@ from research_module.prompting.templates import load_prompt
 
 # In bytes, which is how prompts are measured, so that any script fits a small context.
 _LINE_BYTES = 700
+_TOPIC_BYTES = 2000
 _CLAIM_BYTES = 700
 _PASSAGE_BYTES = 1500
 _MOST_OVERVIEW_TOKENS = 12_000
@@ -48,9 +49,9 @@ def lines(**labelled: str) -> str:
 
 def assignment(desk: Desk) -> str:
     brief, settings = desk.dossier.brief, desk.settings
-    return lines(
-        question=brief.topic,
+    return f"Question: {clipped(brief.topic, _TOPIC_BYTES)}\n" + lines(
         decision=brief.decision,
+        the_reader_added="; ".join(brief.answers),
         domain_notes=settings.domain_notes,
         register=instructions(f"register_{settings.report_register}"),
         inference=instructions(f"inference_{settings.inference_depth}"),
@@ -89,7 +90,11 @@ class ClaimSheet:
 
     def line(self, claim_id: str) -> str:
         claim = self._desk.claims[claim_id]
-        notes = "; ".join([*self._standing(claim), *self._conflicts.get(claim_id, [])[:3]])
+        row = self._desk.dossier.row_quoted(claim, claim.text)
+        columns = [f"columns: {clipped(' | '.join(row.table_header), 200)}"] if row else []
+        notes = "; ".join(
+            [*columns, *self._standing(claim), *self._conflicts.get(claim_id, [])[:3]]
+        )
         text = clipped(claim.text, _CLAIM_BYTES)
         return f"[{self._numbers[claim_id]}] {text}" + (f" {{{notes}}}" if notes else "")
 

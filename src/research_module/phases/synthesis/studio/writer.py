@@ -83,10 +83,13 @@ class ModelWriter:
     async def _write_opening(
         self, step: Step, desk: Desk, sheet: ClaimSheet, words: int
     ) -> WrittenOpening | None:
-        lengths = lines(most_words=f"{words} in all, a third of them for the answer")
+        aims = lines(
+            key_questions=" ".join(desk.dossier.brief.key_questions),
+            most_words=f"{words} in all, a third of them for the answer",
+        )
         prompt = Prompt(
             system=instructions("opening", "house_rules"),
-            task=f"{assignment(desk)}\n{lengths}",
+            task=f"{assignment(desk)}\n{aims}",
             max_output_tokens=words * _TOKENS_PER_WORD + 2 * _SPARE_TOKENS,
         )
         room = room_for_material(self.model, prompt, WrittenOpening)
