@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations, takewhile
+from itertools import combinations, pairwise, takewhile
 
 from research_module.contracts.evidence import Claim, Conflict, Evidence
 from research_module.evidence.reading.agreement import same_value
 from research_module.evidence.reading.figure import Figure
-from research_module.evidence.reading.names import proper_names
+from research_module.evidence.reading.names import is_capitalised, proper_names
 from research_module.evidence.reading.sentence import Sentence, Token, read_sentence
 from research_module.evidence.reading.vocabulary import LIGHT, OPPOSITES, keys_of
 from research_module.text.language import detect_language
@@ -20,8 +20,10 @@ _CAVEAT = re.compile(
     r"|但|不含|不包括|ただし|を除",
     re.IGNORECASE,
 )
-_REPORTING = keys_of("say report find found show estimate put confirm claim measure laut")
-_FILLER = LIGHT | _REPORTING | keys_of("analyst study survey audit independent actually just only")
+_REPORTING = keys_of("say report find show estimate put confirm claim measure laut")
+_FILLER = (
+    LIGHT | _REPORTING | keys_of("analyst study survey audit test independent actually just only")
+)
 _SIDE = {
     key: (pair, side)
     for pair, sides in enumerate(OPPOSITES)
@@ -31,7 +33,9 @@ _SIDE = {
 _POINTS_BACK = frozenset(
     {"it", "its", "this", "these", "they", "their", "that", "such", "otherwise"}
 )
-_SPECIFIC = 3  # words
+_SPECIFIC = 2  # words
+_SELF_CONTAINED = 5  # words
+_ANYTHINGS = keys_of("default value limit maximum minimum option parameter setting")
 _MOST_COMPARED = 30
 _SAME_SUBJECT = 0.6
 
@@ -50,7 +54,18 @@ class _Statement:
 
     @property
     def amounts(self) -> list[Figure]:
-        return [t.figure for t in self.core if t.figure and not t.is_date and not t.figure.loose]
+        figures = [t.figure for t in self.core if t.figure and not t.is_date and not t.figure.loose]
+        return [figure for figure in figures if figure not in self.versions]
+
+    @property
+    def versions(self) -> list[Figure]:
+        """A bare number after a name, as in "Python 3", is part of the name."""
+        return [
+            token.figure
+            for before, token in pairwise(self.core)
+            if token.figure and not (token.is_date or token.figure.dimension)
+            if is_capitalised(before) or before.key in ("version", "releas")
+        ]
 
     @property
     def dates(self) -> list[Figure]:
@@ -94,15 +109,14 @@ def _read(claim: Claim, evidence: Mapping[str, Evidence]) -> _Statement | None:
     statement = _Statement(
         claim, sources, setting, core, claim.text[caveat.start() :] if caveat else ""
     )
-    vague = len(statement.words) < (2 if proper_names(sentence) else _SPECIFIC)
-    return None if vague and not items[0].cells else statement
+    return statement if len(statement.words) >= _SPECIFIC or items[0].cells else None
 
 
 def _unattributed(sentence: Sentence) -> Iterator[Token]:
     """Without "According to X," and "X found that"."""
     tokens = list(sentence.tokens)
     for at, token in enumerate(tokens[1:8], 1):
-        if token.key == "that" and tokens[at - 1].key in _REPORTING:
+        if token.key == "that" and tokens[at - 1].key in _REPORTING | keys_of("found"):
             tokens = tokens[at + 1 :]
             break
     aside = {token.clause for token in tokens if token.text.lower() == "according"}
@@ -112,7 +126,9 @@ def _unattributed(sentence: Sentence) -> Iterator[Token]:
 def _setting(sentence: Sentence, item: Evidence) -> Hashable:
     if sentence.tokens[0].key in _POINTS_BACK or item.cells:
         return (*item.headings[-1:], *item.table_header, *_names_in(item.headings))
-    return _names_in(item.headings)
+    is_brief = sum(token.kind == "word" for token in sentence.tokens) < _SELF_CONTAINED
+    generic = is_brief and any(token.key in _ANYTHINGS for token in sentence.tokens)
+    return (*item.headings[-1:], *_names_in(item.headings)) if generic else _names_in(item.headings)
 
 
 def _names_in(headings: Sequence[str]) -> tuple[str, ...]:
@@ -120,6 +136,8 @@ def _names_in(headings: Sequence[str]) -> tuple[str, ...]:
 
 
 def _between(one: _Statement, other: _Statement) -> Conflict | None:
+    if [figure.text for figure in one.versions] != [figure.text for figure in other.versions]:
+        return None
     plain, qualified = (other, one) if one.caveat else (one, other)
     if qualified.caveat:
         if plain.caveat or not _qualifies(qualified, plain):

@@ -11,7 +11,8 @@ from research_module.evidence.reading.agreement import same_value
 from research_module.evidence.reading.sentence import Sentence, Token
 from research_module.evidence.reading.vocabulary import LIGHT
 
-_CONTEXT_WEIGHT = 0.7
+_FRAME_WEIGHT = 0.7
+_EARLIER_WEIGHT = 0.3
 _RIVALS = 3
 
 
@@ -99,7 +100,9 @@ def split_parts(claim: Sentence, passages: Sequence[Passage]) -> list[range]:
 
 def overlap(keys: frozenset[str], passage: Passage) -> float:
     own = keys & passage.sentence.keys
-    return len(own) + _CONTEXT_WEIGHT * len((keys - own) & passage.context_keys)
+    framing = (keys - own) & passage.frame_keys
+    earlier = (keys - own - framing) & passage.context_keys
+    return len(own) + _FRAME_WEIGHT * len(framing) + _EARLIER_WEIGHT * len(earlier)
 
 
 def _clauses(claim: Sentence) -> list[range]:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from research_module.contracts.document import Block
@@ -72,6 +72,10 @@ class Passage:
         return [*self.frame, *filter(None, (self.header, self.before))]
 
     @cached_property
+    def frame_keys(self) -> frozenset[str]:
+        return frozenset(key for part in (*self.frame, self.header) if part for key in part.keys)
+
+    @cached_property
     def context_keys(self) -> frozenset[str]:
         return frozenset(key for sentence in self.context for key in sentence.keys)
 
@@ -84,7 +88,8 @@ class Passage:
             for at, figure in written
             if 0 < (column := self.sentence.tokens[at].clause) < len(self.cells)
         ]
-        return labelled + written
+        periods = {at: figure.period for at, figure in labelled}
+        return labelled + [(at, replace(f, period=periods.get(at, f.period))) for at, f in written]
 
     def spelt_out(self) -> str:
         """The text, with a row's cells each after its column heading."""
@@ -128,6 +133,10 @@ class SourceReader:
     @cached_property
     def surroundings(self) -> list[Surroundings]:
         return list(self._surroundings())
+
+    def mentions_year(self, year: int) -> bool:
+        published = self.source.published
+        return not year or str(year) in self.vocabulary or year == (published and published.year)
 
     def read(self, span: Span, cells: Sequence[int] = ()) -> Sentence:
         if span not in self._sentences:

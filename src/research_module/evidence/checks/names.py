@@ -12,6 +12,7 @@ from research_module.evidence.reading.sentence import Sentence, Token
 from research_module.text.terms import fold
 
 _ADJECTIVE_ENDING = re.compile(r"(?<=.{4})(?:i?an|n|ese|ish|i|a|e)$")
+_SHORTEST_COMPOUND = 6  # letters, as in "Health care" for "Healthcare"
 _MUTUAL = frozenset({"with", "and", "or", "mit", "und"})
 _CAPITALISED_RUN = re.compile(r"[A-Z]\w*(?: (?:of |and |the |for )*[A-Z]\w*)+")
 
@@ -55,10 +56,14 @@ def _initials(run: str) -> str:
 
 def _has_other_form(token: Token, text: str, language: str) -> bool:
     if token.text.isupper():
-        return any(token.key in _initials(run) for run in _CAPITALISED_RUN.findall(text))
+        initials = token.text.replace(".", "").lower()
+        return any(initials in _initials(run) for run in _CAPITALISED_RUN.findall(text))
     root = _ADJECTIVE_ENDING.sub("", token.text)
     if language == "de":
         return fold(root) in fold(text)
+    spaced = " ?".join(map(re.escape, token.text.removesuffix("'s").removesuffix("s")))
+    if len(token.text) > _SHORTEST_COMPOUND and re.search(rf"(?i)\b{spaced}", text):
+        return True
     return bool(re.search(rf"\b{re.escape(root)}(?:i?an|n|ese|ish|[aeiy]|ia)?s?\b", text))
 
 

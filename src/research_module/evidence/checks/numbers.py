@@ -3,22 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from research_module.evidence.checks.belonging import (
-    ANOTHERS,
-    OWN,
-    closeness,
-    direction,
-    own_words,
-)
+from research_module.evidence.checks.belonging import ANOTHERS, OWN, closeness, direction, own_words
 from research_module.evidence.checks.derived import follows_from
 from research_module.evidence.checks.objection import Objection
 from research_module.evidence.passages import Passage
 from research_module.evidence.reading.agreement import changed_meaning, same_value
 from research_module.evidence.reading.figure import DateParts, Figure
+from research_module.evidence.reading.names import is_capitalised
 from research_module.evidence.reading.sentence import Sentence
-from research_module.evidence.reading.vocabulary import LIGHT
+from research_module.evidence.reading.vocabulary import DOWN, LIGHT, UP
 
 _OUTWEIGHS = 2.0  # words
+_CLOSE_FIT = 0.6
+_CLOSEST = 3  # passages
 
 
 @dataclass(frozen=True)
@@ -28,11 +25,15 @@ class _Stated:
     figure: Figure
     passage: Passage
     at: int
-    fit: tuple[float, ...]
+    fit: dict[str, float]
 
     @property
     def weight(self) -> float:
-        return sum(self.fit)
+        return sum(self.fit.values())
+
+    @property
+    def fits_closely(self) -> bool:
+        return self.weight >= max(OWN, len(self.fit) * _CLOSE_FIT)
 
     def __str__(self) -> str:
         period = f" per {self.figure.period}" if self.figure.period else ""
@@ -42,10 +43,10 @@ class _Stated:
 def check_numbers(claim: Sentence, passages: Sequence[Passage]) -> Iterator[Objection]:
     derived = derived_positions(claim, passages)
     for at, figure in claim.figures.items():
-        if not figure.loose and at not in derived:
-            objection = _check_figure(claim, at, passages)
-            if objection:
-                yield objection
+        if at in derived:
+            yield from _check_change(claim, at)
+        elif not figure.loose and (objection := _check_figure(claim, at, passages)):
+            yield objection
 
 
 def derived_positions(claim: Sentence, passages: Sequence[Passage]) -> set[int]:
@@ -58,24 +59,31 @@ def derived_positions(claim: Sentence, passages: Sequence[Passage]) -> set[int]:
     return {at for at, f in claim.figures.items() if at not in stated and follows_from(f, inputs)}
 
 
+def _check_change(claim: Sentence, at: int) -> Iterator[Objection]:
+    ends = {figure.role: figure for figure in claim.figures.values() if not figure.dates}
+    if "from" in ends and "to" in ends:
+        moved = UP if ends["to"].value > ends["from"].value else DOWN
+        if direction(claim, at) not in ("", moved):
+            reason = f"From {ends['from'].text} to {ends['to'].text} is a change the other way."
+            yield Objection("contradicted", reason)
+
+
 def _check_figure(claim: Sentence, at: int, passages: Sequence[Passage]) -> Objection | None:
     claimed = claim.figures[at]
     stated = sorted(_comparable(claim, at, passages), key=lambda found: -found.weight)
     same = [found for found in stated if same_value(claimed, found.figure)]
-    rivals = [
-        found
-        for found in stated
-        if found.figure.kind == claimed.kind
-        and not any(found.passage is other.passage and found.at == other.at for other in same)
-    ]
+    places = {(found.passage, found.at) for found in same}
+    others = [found for found in stated if (found.passage, found.at) not in places]
+    if claimed.dates:
+        others = [found for found in others if _is_another_date(claim, claimed, found.figure)]
     if not same:
-        return _absent(claimed, stated, passages)
+        return _absent(claimed, others, passages)
     best = [found for found in same if found.weight == same[0].weight]
-    if rivals and _outweighs(rivals[0], best[0]):
-        if _in_context(claimed, rivals[0].passage) or (claimed.dates and _dated(rivals[0], claim)):
-            return None
-        reason = f"The source gives {rivals[0]} here; its {claimed.text} is about something else."
-        return Objection("contradicted", reason, rivals[0].passage)
+    for rival in others:
+        wins = rival.figure.kind == claimed.kind and all(_wins(claim, rival, b) for b in best)
+        if wins and not _in_context(claimed, rival.passage):
+            reason = f"The source gives {rival} here; its {claimed.text} is about something else."
+            return Objection("contradicted", reason, rival.passage)
     objections = [_altered(claim, at, found) for found in best]
     return None if None in objections else objections[0]
 
@@ -89,32 +97,50 @@ def _comparable(claim: Sentence, at: int, passages: Sequence[Passage]) -> Iterat
             related = figure.kind == claimed.kind or figure.numeral == claimed.numeral != ""
             if same_value(claimed, figure) or (related and not figure.loose):
                 weights = closeness(passage, place)
-                yield _Stated(figure, passage, place, tuple(weights.get(k, 0) for k in anchors))
+                yield _Stated(figure, passage, place, {key: weights.get(key, 0) for key in anchors})
+
+
+def _is_another_date(claim: Sentence, claimed: Figure, stated: Figure) -> bool:
+    """It differs in a part that both give, and the claim does not give it as well."""
+    if not stated.dates or any(same_value(f, stated) for f in claim.figures.values()):
+        return False
+    return any(a and b and a != b for a, b in zip(claimed.dates[0], stated.dates[0], strict=True))
 
 
 def _absent(
-    claimed: Figure, stated: list[_Stated], passages: Sequence[Passage]
+    claimed: Figure, others: list[_Stated], passages: Sequence[Passage]
 ) -> Objection | None:
-    if any(_in_context(claimed, passage) for passage in passages[:3]):
+    if any(_in_context(claimed, passage) for passage in passages[:_CLOSEST]):
         return None
-    if stated and stated[0].fit and stated[0].weight >= max(OWN, len(stated[0].fit) * 0.6):
-        reason = f"The source gives {stated[0]}, not {claimed.text}."
-        return Objection("contradicted", reason, stated[0].passage)
-    return Objection("unsupported", f"The source does not give {claimed.text} for this.")
+    if others and others[0].fits_closely:
+        reason = f"The source gives {others[0]}, not {claimed.text}."
+        return Objection("contradicted", reason, others[0].passage)
+    reason = f"The source does not give {claimed.text} for this."
+    return Objection("unchecked" if _in_pieces(claimed, passages) else "unsupported", reason)
 
 
-def _outweighs(rival: _Stated, same: _Stated) -> bool:
-    fits_nothing_better = all(
-        mine <= theirs for mine, theirs in zip(same.fit, rival.fit, strict=True)
-    )
+def _in_pieces(claimed: Figure, passages: Sequence[Passage]) -> bool:
+    """An article often gives the day in one place and the year in another."""
+    if not claimed.dates:
+        return False
+    year, month, day = claimed.dates[0]
+    dates = [date for p in passages for _, figure in p.figures for date in figure.dates]
+    has_day = not month or any(d.month == month and day in (0, d.day) for d in dates)
+    return has_day and any(p.reader.mentions_year(year) for p in passages[:_CLOSEST])
+
+
+def _wins(claim: Sentence, rival: _Stated, same: _Stated) -> bool:
+    """Whether the claim's words point to another figure rather than to the one it gives."""
+    if rival.passage is same.passage and not same.figure.dates:
+        labels = {token.key for token in claim.tokens if is_capitalised(token) or token.is_date}
+        labels -= {claim.tokens[0].key} if not same.passage.cells else set[str]()
+        if any(same.fit.get(key) == ANOTHERS and rival.fit[key] == OWN for key in labels):
+            return True
+    fits_nothing_better = all(same.fit[key] <= rival.fit[key] for key in same.fit)
     lead = rival.weight - same.weight
-    close_fit = rival.weight >= len(rival.fit) * 0.6
-    return close_fit and (lead >= _OUTWEIGHS or (fits_nothing_better and lead > OWN / 2))
-
-
-def _dated(rival: _Stated, claim: Sentence) -> bool:
-    """The claim gives that other date as well, so it is not put in its place."""
-    return any(same_value(figure, rival.figure) for figure in claim.figures.values())
+    if same.figure.dates and same.fits_closely:
+        return fits_nothing_better and lead > OWN / 2
+    return rival.fits_closely and (lead >= _OUTWEIGHS or (fits_nothing_better and lead > OWN / 2))
 
 
 def _in_context(claimed: Figure, passage: Passage) -> bool:
@@ -134,22 +160,20 @@ def _in_context(claimed: Figure, passage: Passage) -> bool:
 
 
 def _altered(claim: Sentence, at: int, stated: _Stated) -> Objection | None:
-    claimed, passage = claim.figures[at], stated.passage
-    if changed_meaning(claimed, stated.figure):
-        said = f"{stated.figure.role} {stated}".strip()
+    claimed, figure, passage = claim.figures[at], stated.figure, stated.passage
+    if claimed.dates:
+        return None
+    if changed_meaning(claimed, figure):
+        said = f"{figure.role} {stated}".strip()
         return Objection("contradicted", f"The source says “{said}”.", passage)
-    if not claimed.dates:
-        mine, theirs = direction(claim, at), direction(passage.sentence, stated.at)
-        unsigned = claimed.negative != stated.figure.negative and not (mine and theirs)
-        if unsigned or (mine and theirs and mine != theirs):
-            reason = f"The source has {stated} going the other way."
-            return Objection("contradicted", reason, passage)
-    if claimed.value == stated.figure.value and claimed.bound != stated.figure.bound:
-        if not stated.figure.bound and claimed.text.lower().startswith(("more", "less", "fewer")):
+    mine, theirs = direction(claim, at), direction(passage.sentence, stated.at)
+    if mine != theirs and ((mine and theirs) or claimed.negative != figure.negative):
+        return Objection("contradicted", f"The source has {stated} going the other way.", passage)
+    if claimed.value == figure.value and claimed.bound != figure.bound:
+        if not figure.bound and claimed.text.lower().startswith(("more", "less", "fewer")):
             return Objection("unsupported", f"The source gives exactly {stated}.", passage)
-        if claimed.bound != "about" or stated.figure.bound:
+        if claimed.bound != "about" or figure.bound:
             return Objection("unchecked", f"The source says “{stated}”.", passage)
-    if ANOTHERS in stated.fit:
-        reason = f"The source may give {stated} for something else."
-        return Objection("unchecked", reason, passage)
+    if ANOTHERS in stated.fit.values():
+        return Objection("unchecked", f"The source may give {stated} for something else.", passage)
     return None

@@ -37,11 +37,11 @@ def scope_of(sentence: Sentence, at: int) -> list[int]:
 
 
 def governing(match: Match, is_cue: Callable[[Token], bool]) -> Iterator[Governing]:
-    """In the passage, and in any context that the claim takes its words from."""
+    """In the passage, and in any heading or lead-in that the claim takes its words from."""
     tokens = match.claim.tokens
     yield from _governing(match.source, set(match.pairs.values()), is_cue)
     if borrowed := {tokens[at].key for at in match.borrowed if not tokens[at].text[0].isupper()}:
-        for sentence in match.passage.context:
+        for sentence in filter(None, (*match.passage.frame, match.passage.header)):
             used = {at for at in sentence.content if sentence.tokens[at].key in borrowed}
             yield from _governing(sentence, used, is_cue)
 

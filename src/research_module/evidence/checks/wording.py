@@ -11,7 +11,10 @@ from research_module.evidence.reading.vocabulary import DOWN, LIGHT, RESTRICTIVE
 from research_module.text.terms import is_bigram
 
 _ARITHMETIC = keys_of("difference sum combined ratio change") | {UP, DOWN}
-_PRONOUNS = frozenset({"it", "its", "they", "their", "he", "she", "his", "her"})
+_PRONOUNS = frozenset(
+    {"it", "its", "they", "their", "he", "she", "his", "her", "this", "er", "sie"}
+)
+_SUBJECT_WORDS = 4
 _DIRECTED = frozenset({"to", "from", "by", "for"})
 
 
@@ -32,7 +35,7 @@ def check_wording(match: Match, derived: Collection[int]) -> Iterator[Objection]
 
 
 def _keeps_the_sense(match: Match) -> bool:
-    if not match.pairs or _takes_a_figure_from_elsewhere(match):
+    if not match.pairs or _borrows_too_much(match):
         return False
     if match.passage.cells:
         return True
@@ -45,16 +48,21 @@ def _keeps_the_sense(match: Match) -> bool:
     )
 
 
-def _takes_a_figure_from_elsewhere(match: Match) -> bool:
-    """The sentence before may lend its subject and its date, but nothing else."""
-    framing = {key for part in match.passage.frame for key in part.keys}
-    framing |= match.passage.header.keys if match.passage.header else set[str]()
-    first = min(match.pairs)
-    return any(
-        at > first and token.key not in framing and not token.is_date and not token.text.istitle()
+def _borrows_too_much(match: Match) -> bool:
+    """The sentence before may lend its date, and its subject to a passage that has none."""
+    tokens, before = match.claim.tokens, match.passage.before
+    lent = [
+        at
         for at in match.borrowed
-        for token in [match.claim.tokens[at]]
-    )
+        if tokens[at].key not in match.passage.frame_keys and not tokens[at].is_date
+    ]
+    if not lent or before is None:
+        return False
+    opening = match.source.tokens[:2]
+    points_back = any(token.key in _PRONOUNS or token.key in LIGHT for token in opening)
+    subject = {before.tokens[at].key for at in before.content[:_SUBJECT_WORDS]}
+    first = min(at for at in match.pairs if not tokens[at].is_date or at == max(match.pairs))
+    return not (points_back and all(at < first and tokens[at].key in subject for at in lent))
 
 
 def _ordered(match: Match) -> list[tuple[int, int]]:

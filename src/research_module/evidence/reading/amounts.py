@@ -38,7 +38,7 @@ _BOUNDS_AFTER: dict[Bound, str] = {
 }
 _ROLES = {
     "from": "from|von|从|由",
-    "to": "to|auf|至|到",
+    "to": "to|auf|(?<!达)[至到]",
     "by": "by|um",
 }
 _PERIODS = {
@@ -79,6 +79,7 @@ _LABEL_NOTE = re.compile(r"[(\[（].*|(?:,| in) .*|[%$€£].*|\b[A-Z]{2,3}$")
 _LABEL_SCALE = re.compile(rf"(?<![{_LETTER}])({units.SCALE})|(?:[$€£]|[A-Z]{{3}}) ?([kKmMB])\b")
 _LABEL_UNIT = re.compile(rf"(?<![{_LETTER}/])(?<!per )({units.UNIT})")
 _LOOKBACK = 24
+_WIDEST_FALL = 20  # "from 900 to 2 million" is not "from 900 million"
 _YEARS = range(1000, 2101)
 
 
@@ -132,6 +133,7 @@ def _amount(found: re.Match[str], decimal_comma: bool) -> Figure:
         figure,
         value=number * factor,
         step=_last_place(number.normalize() if found["han"] else number) * factor,
+        factor=factor,
         dimension=unit.dimension,
         negative=bool(found["sign"]),
         bound="above" if found["plus"] else "",
@@ -204,16 +206,17 @@ def _bounded(figure: Figure, found: re.Match[str]) -> Figure:
 def _as_range(low: Figure, high: Figure, text: str) -> list[Figure]:
     """In "10 to 20 percent" both ends are percentages, and neither is the value itself."""
     joint = text[low.end : high.start]
-    between = text[: low.start].lower().endswith(("between ", "zwischen "))
-    if low.dates or high.dates or not _RANGE_JOINT.fullmatch(joint):
+    between = (
+        text[max(0, low.start - _LOOKBACK) : low.start].lower().endswith(("between ", "zwischen "))
+    )
+    if low.dates or high.dates or not _RANGE_JOINT.fullmatch(joint) or "rank" in high.dimension:
         return [low, high]
     if joint.strip() in ("and", "und") and not between:
         return [low, high]
-    if low.numeral and low.text.endswith(low.numeral) and high.numeral[:1].isdigit():
-        written = numerals.digits_value(re.sub("[^0-9.,]", "", high.numeral.split(" ")[0]))
-        factor = high.value / written if written and low.value <= written else Decimal(1)
-        low = replace(low, value=low.value * factor, step=low.step * factor)
-        low = replace(low, dimension=low.dimension or high.dimension, period=high.period)
+    if low.factor == 1 and low.dimension in ("", high.dimension):
+        factor = high.factor if low.value * high.factor <= high.value * _WIDEST_FALL else 1
+        low = replace(low, value=low.value * factor, step=low.step * factor, loose=False)
+        low = replace(low, dimension=high.dimension, period=low.period or high.period)
     if units.is_money(low.dimension) and not high.dimension:
         high = replace(high, dimension=low.dimension)
     if low.role == "from" or low.dimension != high.dimension or low.value >= high.value:

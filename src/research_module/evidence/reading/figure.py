@@ -25,6 +25,7 @@ class Figure:
     numeral: str = ""  # as written, without scale or unit
     value: Decimal = Decimal(0)  # without its sign, in the dimension's base unit
     step: Decimal = Decimal(1)  # what its last digit is worth
+    factor: Decimal = Decimal(1)  # what its scale and unit multiply the numeral by
     dimension: str = ""
     negative: bool = False
     bound: Bound = ""

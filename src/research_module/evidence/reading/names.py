@@ -23,7 +23,8 @@ _ORGANISATION = re.compile(
 
 def name_positions(sentence: Sentence) -> list[int]:
     words = [at for at in sentence.content if sentence.tokens[at].kind == "word"]
-    title_case = len(words) > 1 and all(sentence.tokens[at].text[0].isupper() for at in words)
+    capitals = all(sentence.tokens[at].text[0].isupper() for at in words)
+    title_case = capitals and not sentence.text.rstrip().endswith(".")
     return [at for at in words if _is_name(sentence, at, title_case)]
 
 

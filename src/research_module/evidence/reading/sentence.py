@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 from research_module.evidence.reading.amounts import find_figures
 from research_module.evidence.reading.cues import CueKind, find_cues
 from research_module.evidence.reading.figure import Figure
-from research_module.evidence.reading.vocabulary import FUNCTION_WORDS, UNSPACED_TERMS, key_of
+from research_module.evidence.reading.vocabulary import (
+    DOWN,
+    FUNCTION_WORDS,
+    UNSPACED_TERMS,
+    UP,
+    key_of,
+)
 from research_module.text.sentences import UNSPACED
 from research_module.text.terms import fold
 
@@ -91,10 +97,18 @@ def read_sentence(text: str, language: str = "en", cells: Sequence[int] = ()) ->
             clause = sum(cell <= start for cell in cells) - 1
         elif tokens and (_CLAUSE_MARK.search(plain, end, start) or word in _CLAUSE_WORDS):
             clause += 1
+        if figure and tokens and tokens[-1].clause == clause:
+            figure = _after(tokens[-1], figure)
         key = _key(word, kind, figure)
         tokens.append(Token(word, key, kind, start, stop, clause, figure))
         end = stop
     return Sentence(text, language, tokens)
+
+
+def _after(token: Token, figure: Figure) -> Figure:
+    """In "grew 5%" the figure is the change, as in "grew by 5%"."""
+    is_change = token.key in (UP, DOWN) and not figure.role and not figure.dates
+    return replace(figure, role="by") if is_change else figure
 
 
 type _Span = tuple[int, int, TokenKind, Figure | None]

@@ -29,7 +29,7 @@ _SYNONYMS = {
     "say": "say said state stated tell told according wrote sagte erklärte 表示",
     "buy": "buy bought acquire acquisition purchase übernahm übernommen kaufte 收购 買収",
     "sell": "sell sold verkaufte verkauft 出售 売却",
-    "cost": "cost price priced charge kostet kosten preis",
+    "cost": "cost price priced fee charge kostet kosten preis",
     "begin": "begin began begun start",
     "win": "win won",
     "lose": "lose lost",
