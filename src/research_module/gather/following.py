@@ -1,16 +1,21 @@
 """Follows leads to their pages, until a task has read its share."""
 
+from __future__ import annotations
+
 import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from research_module.contracts.calls import Caller
 from research_module.contracts.errors import LimitError
 from research_module.contracts.models import Lead
 from research_module.contracts.sources import Source, SourceText
 from research_module.gather.scouting import interleave
-from research_module.gather.web.reader import WebReader
 from research_module.sources.fetch.urls import canonical_url
+
+if TYPE_CHECKING:  # a run over files never loads the web's libraries
+    from research_module.gather.web.reader import WebReader
 
 # Dead links cost no part of the share, but a list of nothing else has to end.
 _SPARE_ATTEMPTS = 6

@@ -1,9 +1,12 @@
 """Researches one question within a step: find leads, read, shortlist, pick, keep."""
 
+from __future__ import annotations
+
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import TYPE_CHECKING
 
 from research_module.contracts.briefings import Lens
 from research_module.contracts.errors import LimitError, ResearchError, ServiceError
@@ -26,8 +29,10 @@ from research_module.gather.following import Reading, follow
 from research_module.gather.holdings import Holdings, given_sources
 from research_module.gather.picking import Picked, Picker, Shortlist, leading_words
 from research_module.gather.scouting import Scout, Scouted
-from research_module.gather.web.reader import WebReader
 from research_module.sources.index.corpus import Corpus
+
+if TYPE_CHECKING:  # a run over files never loads the web's libraries
+    from research_module.gather.web.reader import WebReader
 
 _MOST_LINKS = 3
 _LINKED = "link"

@@ -17,6 +17,7 @@ from research_module.prompting.ask import Prompt, ask_in_batches
 from research_module.prompting.replies import Reply
 from research_module.prompting.templates import load_prompt
 from research_module.text.sentences import count_words
+from research_module.text.terms import terms
 
 PICK_OUTPUT_TOKENS = 900
 _MOST_NOTES = 4
@@ -57,7 +58,7 @@ class RankPicker:
         return min(max(self.report_words, _FEWEST_WORDS), _MOST_DIGEST_WORDS)
 
     async def pick(self, caller: Caller, shortlist: Shortlist) -> Picked:
-        return Picked(list(shortlist.passages))
+        return Picked(_in_scope(shortlist))
 
 
 class PassagePick(Reply):
@@ -81,7 +82,7 @@ class ModelPicker:
         passages, question = shortlist.passages, shortlist.assignment.question
         replies = await ask_in_batches(caller, self.model, _prompt(shortlist), PassagePicks)
         if not replies:  # a limit or an outage: what was read is still worth ranking
-            return Picked(list(passages))
+            return Picked(_in_scope(shortlist))
         picked = [
             passages[pick.n - 1].model_copy(
                 update={"relevance": {question.id: proposals.share(pick.score, _TOP_SCORE)}}
@@ -107,6 +108,19 @@ def leading_words(passages: Sequence[Evidence], words: int) -> list[Evidence]:
         kept.append(passage)
         words -= count_words(passage.quote)
     return kept
+
+
+def _in_scope(shortlist: Shortlist) -> list[Evidence]:
+    """Without passages that hold every word of an exclusion. The topic's own words do not count."""
+    brief = shortlist.assignment.brief
+    asked = set(terms(brief.topic, brief.language))
+    exclusions = [set(terms(text, brief.language)) - asked for text in brief.out_of_scope]
+
+    def is_excluded(passage: Evidence) -> bool:
+        said = set(terms(" ".join([*passage.headings, passage.quote]), brief.language))
+        return any(words and words <= said for words in exclusions)
+
+    return [passage for passage in shortlist.passages if not (exclusions and is_excluded(passage))]
 
 
 def _prompt(shortlist: Shortlist) -> Prompt:

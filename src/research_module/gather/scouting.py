@@ -1,10 +1,12 @@
 """Finds pages worth reading for a question, through research vendors and our own searches."""
 
+from __future__ import annotations
+
 import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from research_module.contracts.calls import Caller
 from research_module.contracts.errors import LimitError, ResearchError, ServiceError
@@ -14,8 +16,10 @@ from research_module.gather import proposals
 from research_module.gather.assignment import OWN_SEARCH, Assignment
 from research_module.gather.describing import topic_line
 from research_module.gather.findings import VendorAnswer
-from research_module.gather.web.searcher import WebSearcher
 from research_module.prompting.templates import load_prompt
+
+if TYPE_CHECKING:  # a run over files never loads the web's libraries
+    from research_module.gather.web.searcher import WebSearcher
 
 type Effort = Literal["canary", "standard", "deep"]
 
@@ -32,7 +36,7 @@ class Scouted:
     queries: list[str] = field(default_factory=list[str])
     errors: dict[str, ResearchError] = field(default_factory=dict[str, ResearchError])
 
-    def add(self, other: "Scouted") -> None:
+    def add(self, other: Scouted) -> None:
         self.leads |= other.leads
         self.answers += other.answers
         self.queries += other.queries

@@ -8,7 +8,6 @@ from research_module.phases.fanout.loop import Judges
 from research_module.phases.fanout.phase import FanoutPhase
 from research_module.phases.fanout.reflecting import ModelReflector, embedded_reflector
 from research_module.wiring import depths
-from research_module.wiring.estimate import estimate
 from research_module.wiring.gathering import build_gatherer
 from research_module.wiring.services import Services
 
@@ -45,5 +44,7 @@ def _cheapest_first(services: Services) -> list[str]:
 
 
 def _ceiling_from_here(services: Services) -> float:
+    from research_module.wiring.estimate import estimate  # it imports every phase
+
     ahead = (entry for entry in estimate(services) if entry.phase in ("fanout", "synthesis"))
     return sum(entry.ceiling_usd for entry in ahead)

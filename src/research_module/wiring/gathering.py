@@ -1,17 +1,22 @@
 """Chooses how a question is researched, for every phase that gathers evidence."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from datetime import date
 from functools import cache
+from typing import TYPE_CHECKING
 
 from research_module.contracts.settings import RunSettings
 from research_module.gather.gatherer import Gatherer, Web
 from research_module.gather.holdings import Holdings
 from research_module.gather.picking import ModelPicker, RankPicker
 from research_module.gather.scouting import Effort, Scout
-from research_module.gather.web.reader import WebReader
-from research_module.gather.web.searcher import WebSearcher
 from research_module.wiring.services import Services
+
+if TYPE_CHECKING:  # a run over files never loads the web's libraries
+    from research_module.gather.web.reader import WebReader
+    from research_module.gather.web.searcher import WebSearcher
 
 
 def build_gatherer(services: Services) -> Gatherer:
@@ -21,7 +26,11 @@ def build_gatherer(services: Services) -> Gatherer:
 
 
 def build_searcher(services: Services) -> WebSearcher | None:
-    return WebSearcher(services.searches, services.settings) if services.searches else None
+    if not services.searches:
+        return None
+    from research_module.gather.web.searcher import WebSearcher
+
+    return WebSearcher(services.searches, services.settings)
 
 
 def build_reader(services: Services) -> Callable[[date], WebReader] | None:
@@ -31,6 +40,8 @@ def build_reader(services: Services) -> Callable[[date], WebReader] | None:
 
     @cache
     def reader(today: date) -> WebReader:
+        from research_module.gather.web.reader import WebReader
+
         assert services.fetcher is not None
         return WebReader(services.fetcher, services.scholar, services.settings, today)
 

@@ -40,7 +40,9 @@ def gossip(script):
 
 async def test_nothing_written_in_sight_of_a_file_reaches_the_web(study, script, stand_in):
     gossip(script)
-    done = await study(files={"memo.md": MEMO}, web=True, vendors=["perplexity"], rounds=3).play()
+    done = await study(
+        files={"memo.md": MEMO}, web=True, vendors=["perplexity"], angles=4, rounds=2
+    ).play()
     assert any(SECRET in item.quote for item in done.read(EVIDENCE).evidence)
     emerged = [e.question for e in done.read(COVERAGE).questions if e.question.origin == "emerged"]
     assert {question.private for question in emerged} == {True, False}

@@ -91,3 +91,11 @@ async def test_the_estimate_bounds_what_each_phase_does(study, stand_in):
     spent = sum(attempt.usd for attempt in read_attempts(done.root))
     assert 0 < spent <= scoper.ceiling_usd + planner.ceiling_usd + fanout.ceiling_usd
     assert synthesis.ceiling_usd > 0
+
+
+async def test_a_question_taken_out_of_the_plan_leaves_no_dossier(study):
+    edited = await study(rounds=1).play()
+    edited.edit(PLAN, lambda plan: plan["questions"].pop())
+    await edited.play()
+    assert [path.name for path in edited.root.glob("02-dossier/*.md")] == ["round01-01.md"]
+    assert len(edited.read(COVERAGE).questions) == len(edited.read(OUTLINE_SEED).sections) == 1

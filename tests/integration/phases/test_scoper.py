@@ -6,6 +6,7 @@ from research_module.contracts.errors import ServiceError
 from research_module.contracts.layout import (
     BRIEF,
     BRIEF_VIEW,
+    EVIDENCE,
     INTERVIEW_SOURCES,
     LIBRARY,
     PLAN,
@@ -116,3 +117,11 @@ async def test_a_lower_depth_is_suggested_but_never_a_higher(study, script):
     script("DraftBrief", lambda _, usual: usual | {"depth": "medium"})
     assert (await study().play("scoper")).read(BRIEF).suggested_depth == "medium"
     assert (await study(name="b", depth="low").play("scoper")).read(BRIEF).suggested_depth is None
+
+
+async def test_what_the_user_leaves_out_gives_no_evidence(study):
+    files = {"a.md": NOTE, "b.md": NOTE.replace("$9,000", "less after rebates")}
+    done = await study(files=files, model="embedded").play(answers=["", "", "Heat pump rebates"])
+    quotes = " ".join(item.quote for item in done.read(EVIDENCE).evidence)
+    assert "$9,000" in quotes
+    assert "rebates" not in quotes

@@ -11,7 +11,7 @@ from research_module.contracts.settings import RunSettings
 from research_module.contracts.steps import Run, Step, StopRequested
 from research_module.gather.gatherer import Gatherer
 from research_module.gather.holdings import held_ids, holding_slots
-from research_module.gather.viewing import counted
+from research_module.gather.viewing import counted, remove_other_views
 from research_module.phases.fanout.canary import CANARY, send_canary
 from research_module.phases.fanout.edits import current_briefings
 from research_module.phases.fanout.ledger import Ledger
@@ -63,6 +63,7 @@ class FanoutPhase:
             raise why_no_evidence(run, self.settings, ledger)
         if last.stop_reason != "limit":
             await loop.challenge()
+        remove_other_views(run.root, "02-dossier", tasks.names)
         work = partial(hand_on, run, self.settings, ledger, last)
         await run.step("coverage", COVERAGE, work, inputs=ledger.slots, title="Merge the evidence")
 

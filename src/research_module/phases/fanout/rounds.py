@@ -3,6 +3,7 @@
 from research_module.contracts.base import Artifact, Slot
 from research_module.contracts.plan import QuestionProgress, Reflection, StopReason, SubQuestion
 from research_module.gather.proposals import distinct
+from research_module.gather.scouting import interleave
 from research_module.phases.fanout.ledger import Ledger
 
 COVERED = 0.9
@@ -47,7 +48,7 @@ def gated(reflection: Reflection, ledger: Ledger, limit: int) -> Reflection:
 def next_questions(reflection: Reflection, ledger: Ledger, limit: int) -> list[SubQuestion]:
     still_open = (entry.question for entry in reflection.questions if entry.status == "open")
     retried = [question for question in still_open if not ledger.was_tried(question)]
-    return [*retried, *reflection.emerged][:limit]
+    return interleave([reflection.emerged, retried])[:limit]
 
 
 def stop_reason(

@@ -16,11 +16,12 @@ from research_module.engine import envelopes
 from research_module.gather.holdings import holding_slots, holds_private_text
 from research_module.gather.privacy import made_private, public_brief
 from research_module.gather.scouting import research_prompt
-from research_module.gather.viewing import counted
+from research_module.gather.viewing import counted, remove_other_views
 from research_module.phases.planner.planning import Commission, Planned, Planner
 from research_module.phases.planner.views import render_plan
 
 FAILURE_PATH = "01-aar/failure.json"
+_PROMPTS = "01-aar/prompts"
 
 
 class PlannerFailure(Artifact):
@@ -57,8 +58,10 @@ class PlannerPhase:
         briefings += [Briefing(question=q) for q in kept_back if q.id not in taken]
 
         step.write(BRIEFINGS, Briefings(briefings=briefings))
-        for number, briefing in enumerate(briefings, 1):
-            step.write_view(f"01-aar/prompts/{number:02}.md", _prompt_view(brief, briefing))
+        prompts = {f"{n:02}": _prompt_view(brief, b) for n, b in enumerate(briefings, 1)}
+        for name, prompt in prompts.items():
+            step.write_view(f"{_PROMPTS}/{name}.md", prompt)
+        remove_other_views(run.root, _PROMPTS, prompts)
         step.summarise(counted(len(briefings), "question"), questions=len(briefings))
         return ResearchPlan(questions=[b.question for b in briefings], critique=planned.critique)
 

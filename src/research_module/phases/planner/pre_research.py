@@ -1,6 +1,9 @@
 """A first look at the sources, so that the plan uses their words rather than guesses."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from research_module.contracts.base import Artifact, Slot
 from research_module.contracts.errors import ServiceError
@@ -11,11 +14,13 @@ from research_module.gather import proposals
 from research_module.gather.describing import number_leads, number_passages, topic_line
 from research_module.gather.holdings import Holdings
 from research_module.gather.picking import leading_words
-from research_module.gather.web.searcher import WebSearcher
 from research_module.phases.planner.planning import Commission
 from research_module.prompting.ask import Prompt, ask
 from research_module.prompting.replies import Reply
 from research_module.prompting.templates import load_prompt
+
+if TYPE_CHECKING:  # a run over files never loads the web's libraries
+    from research_module.gather.web.searcher import WebSearcher
 
 FIRST_LOOK_OUTPUT_TOKENS = 600
 _SOURCES = 6

@@ -1,7 +1,9 @@
 """The Scoper with a model: it challenges the question, and code decides when the brief locks."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from research_module.contracts.brief import ResearchBriefV1
 from research_module.contracts.errors import LimitError
@@ -9,7 +11,6 @@ from research_module.contracts.models import Model
 from research_module.contracts.steps import Run, Step
 from research_module.gather.describing import describe_brief, topic_line
 from research_module.gather.proposals import one_line
-from research_module.gather.web.searcher import WebSearcher
 from research_module.phases.scoper.drafts import DraftBrief, failed_gates, lock, show_draft
 from research_module.phases.scoper.embedded import STOCK_QUESTIONS, assumed_brief
 from research_module.phases.scoper.intake import Intake
@@ -20,6 +21,9 @@ from research_module.prompting.ask import Prompt, ask
 from research_module.prompting.fence import fence
 from research_module.prompting.replies import Reply
 from research_module.prompting.templates import load_prompt
+
+if TYPE_CHECKING:  # a run over files never loads the web's libraries
+    from research_module.gather.web.searcher import WebSearcher
 
 BRIEF_OUTPUT_TOKENS = 1200
 _MOST_TURNS = 60

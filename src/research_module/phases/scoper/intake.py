@@ -1,11 +1,13 @@
 """Pins the user's files and pages, and the ranker, as they are when the run starts."""
 
+from __future__ import annotations
+
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from research_module.contracts.errors import LimitError
 from research_module.contracts.layout import PRIOR
@@ -16,11 +18,13 @@ from research_module.contracts.steps import Run, Step
 from research_module.gather import shelf
 from research_module.gather.findings import merge_sources, were_read
 from research_module.gather.viewing import counted
-from research_module.gather.web.reader import WebReader
 from research_module.neural.reranker import reranker_available
 from research_module.sources.fetch.urls import canonical_url
 from research_module.sources.index.corpus import Corpus
 from research_module.sources.library.pin import pin_files
+
+if TYPE_CHECKING:  # a run over files never loads the web's libraries
+    from research_module.gather.web.reader import WebReader
 
 # The pages below a URL are searched like a folder, so more are read than will be used.
 _PAGES_PER_SOURCE = 5

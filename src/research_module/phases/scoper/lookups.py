@@ -1,10 +1,13 @@
 """What the Challenger may search and read while it talks."""
 
+from __future__ import annotations
+
 import asyncio
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from research_module.contracts.errors import InputError, ServiceError
 from research_module.contracts.layout import INTERVIEW_SOURCES, LIBRARY
@@ -14,10 +17,12 @@ from research_module.contracts.steps import Run, Step
 from research_module.gather import proposals, shelf
 from research_module.gather.describing import number_leads
 from research_module.gather.findings import merge_sources
-from research_module.gather.web.searcher import WebSearcher
 from research_module.phases.scoper.intake import Intake
 from research_module.prompting.fence import fence
 from research_module.sources.library.texts import load_text
+
+if TYPE_CHECKING:  # a run over files never loads the web's libraries
+    from research_module.gather.web.searcher import WebSearcher
 
 _RESULTS = 4
 _READ_LENGTH = 3000
