@@ -1,0 +1,1 @@
+"""Standing intelligence that reports only what changed."""

@@ -1,0 +1,1 @@
+"""Turns stored copies into facts, and two copies into what changed."""

@@ -1,0 +1,1 @@
+"""Reads what a mission watches, one pack for each kind of source."""
