@@ -104,6 +104,13 @@ def portable(text: str) -> str:
         return text.encode("utf-8", "replace").decode("utf-8")
 
 
+def local_path(source: str) -> str | None:
+    """None when the source is a web address."""
+    if source.lower().startswith("file://"):
+        return unquote(urlsplit(source).path)
+    return None if _SCHEME.match(source.strip()) else source
+
+
 def _bounds(request: ResearchModuleInput, defaults: dict[str, int]) -> dict[str, int]:
     bounds = {name: getattr(request, name) or default for name, default in defaults.items()}
     if request.refutations and request.refutations > bounds["votes"]:
@@ -116,12 +123,10 @@ def _split_sources(sources: list[str]) -> tuple[list[Path], list[str]]:
     paths: list[Path] = []
     urls: list[str] = []
     for source in sources:
-        if source.lower().startswith("file://"):
-            paths.append(_readable_path(unquote(urlsplit(source).path)))
-        elif _SCHEME.match(source.strip()):
+        if (name := local_path(source)) is None:
             urls.append(_web_address(portable(source.strip())))
         else:
-            paths.append(_readable_path(source))
+            paths.append(_readable_path(name))
     return paths, list(dict.fromkeys(urls))
 
 

@@ -68,4 +68,5 @@ class ResearchModuleConfig(BaseModel):
     searches: list[str] = []  # back ends by name; by default the keys present decide
     endpoints: dict[str, str] = {}  # other base URLs for search and scholarly services, by name
     allow_private_hosts: list[str] = []
+    trust_named_hosts: bool = True  # a URL given as a source may be on a private network
     contact_email: str | None = None  # Unpaywall requires one, and others ask for it

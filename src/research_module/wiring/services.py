@@ -66,7 +66,8 @@ class Services:
             return None
         from research_module.sources.fetch.fetcher import HttpFetcher
 
-        named = [host for url in self.settings.urls if (host := urlsplit(url).hostname)]
+        trusted = self.settings.urls if self.config.trust_named_hosts else []
+        named = [host for url in trusted if (host := urlsplit(url).hostname)]
         return HttpFetcher([*self.config.allow_private_hosts, *named], self.config.contact_email)
 
     @cached_property
