@@ -20,7 +20,7 @@ def read_html_report(markup: str) -> Document:
         href, mark = link.get("href", ""), _MARK.fullmatch(text_in(link))
         note = by_id.get(href[1:]) if href.startswith("#") else None
         target = _first_target(note) if note is not None else target_of(href)
-        raised = [parent for parent in link.iterancestors("sup")] + list(link.iter("sup"))
+        raised = [*link.iterancestors("sup"), *link.iter("sup")]
         if mark and target and (raised or note is not None):
             link.set("href", target)
             link[:], link.text = [], f"[{mark[1]}]"

@@ -27,7 +27,7 @@ _HOLES = rf"{_HOLE}(?:[ ,;]*(?:and )?{_HOLE})*"
 _LEFTOVERS = re.compile(
     rf" ?[(\[（] ?{_INTRODUCTION}?{_HOLES}(?:,[^()]{{0,20}})? ?[)\]）]"
     rf"|,? ?\b(?:according to|laut) {_HOLES},?"
-    rf"|(?:^|(?<=[.!?\"”。]) ?)(?:[—–-]+ ?)?{_INTRODUCTION}?{_HOLES}\.?(?= |$)"
+    rf"|(?:^|(?:(?<=[.!?。])|(?<=[.!?。][\"”])) ?)(?:[—–-]+ ?)?{_INTRODUCTION}?{_HOLES}\.?(?= |$)"
     rf"|[ ,]?(?:[—–] ?)?{_HOLES}",
     re.IGNORECASE,
 )

@@ -11,7 +11,8 @@ from research_module.contracts.document import Block, Document, Link
 
 _HEADING = re.compile(
     r"(?:[0-9]+\.? )?(?:references?|sources?(?: cited)?|bibliography|works cited|citations"
-    r"|(?:foot|end)notes|(?P<maybe>notes)|quellen|literatur(?:verzeichnis)?|参考文献|参考资料|出典) ?[:：]?",
+    r"|(?:foot|end)notes|(?P<maybe>notes)|quellen|literatur(?:verzeichnis)?"
+    r"|参考文献|参考资料|出典) ?[:：]?",
     re.IGNORECASE,
 )
 _BRACKETED = re.compile(r"(?:^|(?<=\s))\[\^?([\w.-]{1,40})\]:?(?=\s|$)")

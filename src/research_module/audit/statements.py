@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from research_module.audit.lines import Lines
 from research_module.audit.marks import Mark, Unmarked, unmark
@@ -87,7 +88,7 @@ class _Splitter:
             owner = found[max(0, bisect_right(starts, self._anchor(mark, unmarked)) - 1)]
             owner.citations = list(dict.fromkeys([*owner.citations, *mark.targets]))
         if found[-1].citations:
-            for earlier, later in reversed(list(zip(found, found[1:], strict=False))):
+            for earlier, later in reversed(list(pairwise(found))):
                 earlier.citations = earlier.citations or later.citations
         return _Piece(block, found)
 
@@ -132,7 +133,7 @@ class _Splitter:
 
 
 def _share_citations(pieces: list[_Piece]) -> None:
-    """A lead-in cites for the list, table or quotation below it, and a bare "Source:" for that above."""
+    """A lead-in cites for the list or quotation below it, and a bare "Source:" for that above."""
     lent: list[str] = []
     above: list[_Piece] = []
     for piece in pieces:

@@ -27,30 +27,30 @@ class _Known:
     figures: tuple[Figure, ...]
 
 
-def check_inference(text: str, premises: Sequence[str]) -> Ruling:
+def check_inference(text: str, premises: Sequence[str], language: str | None = None) -> Ruling:
     """An inference has no number, quotation, name or URL but its premises', or one it derives."""
     if not premises:
         return ruling("unsupported", "It names no claim that it rests on.")
-    if novelty := next(_novelties(text, premises), None):
+    if novelty := next(_novelties(text, premises, language), None):
         return ruling("unsupported", f"It brings {novelty}, which its premises do not have.")
     return ruling("supported", "It brings no fact beyond its premises.")
 
 
-def check_label(text: str, known: Sequence[str]) -> Ruling:
+def check_label(text: str, known: Sequence[str], language: str | None = None) -> Ruling:
     """The same for a heading, a gap or a question, against texts that are already trusted."""
-    if novelty := next(_novelties(text, known), None):
+    if novelty := next(_novelties(text, known, language), None):
         return ruling("unsupported", f"It brings {novelty}, which no checked text has.")
     return ruling("supported", "It brings no fact of its own.")
 
 
-def _novelties(text: str, known: Sequence[str]) -> Iterator[str]:
+def _novelties(text: str, known: Sequence[str], language: str | None) -> Iterator[str]:
     for link in LINK.findall(text):
         if bare_link(link) not in {bare_link(k) for other in known for k in LINK.findall(other)}:
             yield f"the address {link}"
     for quotation in find_quotations(text):
         if not any(map(quotation_pattern(quotation).search, known)):
             yield f"the quotation {quoted(quotation)}"
-    sentence = read_sentence(text, detect_language(text))
+    sentence = read_sentence(text, language or detect_language(text))
     read = list(map(_read, known))
     figures = [figure for figure in sentence.figures.values() if not figure.loose]
     shown = [f for f in figures if any(same_value(f, other) for k in read for other in k.figures)]

@@ -2,41 +2,64 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from typing import Protocol
 
 from research_module.contracts.calls import Caller
 from research_module.contracts.gate import Ruling
-from research_module.evidence.examination import Examination, coverage
+from research_module.evidence.examination import Examination
 from research_module.evidence.examiner import OpenCase
+from research_module.evidence.passages import Passage
 from research_module.evidence.rulings import ruling
-from research_module.neural.entailment import Entailment, Judgement
+from research_module.neural.entailment import Judgement
 
-type Loader = Callable[[Callable[[int, int], None]], Entailment | None]
 
-THRESHOLD = 0.6
+class EntailmentModel(Protocol):
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]: ...
+
+
+type Loader = Callable[[Callable[[int, int], None]], EntailmentModel | None]
+
+# The model is far stricter than people are, so cross-validation puts the bar this low.
+THRESHOLD = 0.1
+# The source's own words in another order more often change the sense than keep it.
+_REARRANGED = 0.9
+_CONTRADICTED = 0.9
 _PASSAGES = 3
-_PREMISE_CHARACTERS = 900
-_CONTRADICTED = 0.8
+_NARROW, _WIDE = 900, 1500  # characters
 
 
 class LocalJudge:
-    def __init__(self, load: Loader) -> None:
+    def __init__(self, load: Loader, threshold: float = THRESHOLD) -> None:
         self._load = load
-        self._loading: asyncio.Task[Entailment | None] | None = None
+        self._threshold = threshold
+        self._loading: asyncio.Task[EntailmentModel | None] | None = None
 
     async def judge(self, caller: Caller, cases: Sequence[OpenCase]) -> list[Ruling]:
         rulings = [case.by_code for case in cases]
-        paraphrases = [at for at, case in enumerate(cases) if is_for_the_model(case.examination)]
+        paraphrases = [at for at, case in enumerate(cases) if _is_for_the_model(case.examination)]
         model = await self._model(caller) if paraphrases else None
         if model is None:
             return rulings
         for done, at in enumerate(paraphrases, 1):
-            examination = cases[at].examination
-            (judgement,) = await asyncio.to_thread(model.judge, [entailment_pair(examination)])
-            rulings[at] = _ruling(examination, judgement)
+            rulings[at] = await asyncio.to_thread(self._rule, model, cases[at].examination)
             caller.progress("checking paraphrases", done, len(paraphrases))
         return rulings
 
-    async def _model(self, caller: Caller) -> Entailment | None:
+    def _rule(self, model: EntailmentModel, examination: Examination) -> Ruling:
+        """The closest passages first. Only if they fall short is more of the source read."""
+        claim, passage = examination.claim.text, examination.passage
+        reworded = any(match.missing for match in examination.matches)
+        threshold = self._threshold if reworded else _REARRANGED
+        premises = [_narrow_premise(examination)] + [_wide_premise(examination)] * reworded
+        for premise in dict.fromkeys(premises):
+            (judgement,) = model.judge([(premise, claim)])
+            if judgement.entailed >= max(threshold, judgement.contradicted):
+                return ruling("supported", "The source says this in other words.", passage)
+            if judgement.contradicted >= _CONTRADICTED:
+                return ruling("contradicted", "The closest passage says otherwise.", passage)
+        return ruling("unsupported", examination.objections[0].reason, passage)
+
+    async def _model(self, caller: Caller) -> EntailmentModel | None:
         def show(done: int, total: int) -> None:
             caller.progress("downloading the entailment model", done, total)
 
@@ -48,30 +71,28 @@ class LocalJudge:
         return model
 
 
-def is_for_the_model(examination: Examination) -> bool:
+def _is_for_the_model(examination: Examination) -> bool:
     """It reads only English."""
     english = examination.claim.language == "en"
     return bool(examination.objections and examination.matches) and english
 
 
-def entailment_pair(examination: Examination) -> tuple[str, str]:
+def _narrow_premise(examination: Examination) -> str:
+    """With only as much context as supplies words of the claim."""
     passages = sorted(examination.support(_PASSAGES), key=lambda passage: passage.start)
-    claim = examination.claim
-    wanted = claim.keys.difference(*(passage.sentence.keys for passage in passages))
-    context = [part for p in passages[:1] for part in p.context if part is not p.header]
+    wanted = examination.claim.keys.difference(*(passage.sentence.keys for passage in passages))
+    context = [part for part in passages[0].context if part is not passages[0].header]
     lines = [f"{part.text.rstrip('.')}." for part in context if wanted & part.keys]
     lines += [passage.spelt_out() for passage in passages]
-    return " ".join(dict.fromkeys(lines))[:_PREMISE_CHARACTERS], claim.text
+    return " ".join(dict.fromkeys(lines))[:_NARROW]
 
 
-def support_score(examination: Examination, judgement: Judgement) -> float:
-    return (judgement.entailed + coverage(examination.claim, examination.support(_PASSAGES))) / 2
-
-
-def _ruling(examination: Examination, judgement: Judgement) -> Ruling:
-    passage = examination.passage
-    if support_score(examination, judgement) >= THRESHOLD:
-        return ruling("supported", "The source says this in other words.", passage)
-    if judgement.contradicted >= _CONTRADICTED:
-        return ruling("contradicted", "The closest passage says otherwise.", passage)
-    return ruling("unsupported", examination.objections[0].reason, passage)
+def _wide_premise(examination: Examination) -> str:
+    chosen: list[Passage] = []
+    room = _WIDE
+    for passage in dict.fromkeys([*examination.support(_PASSAGES + 2), *examination.passages]):
+        if len(passage.spelt_out()) <= room or not chosen:
+            chosen.append(passage)
+            room -= len(passage.spelt_out()) + 1
+    chosen.sort(key=lambda passage: passage.start)
+    return " ".join(dict.fromkeys(passage.spelt_out() for passage in chosen))[:_WIDE]

@@ -122,41 +122,9 @@ def test_an_empty_report_is_refused(parse):
 
 
 def test_no_markup_breaks_the_parser(parse):
-    pieces = [
-        "[",
-        "]",
-        "(",
-        ")",
-        "[1]",
-        "[^a]",
-        ": ",
-        "a.md",
-        "http://",
-        "x.example",
-        "10.1234/",
-        "%00",
-        "#",
-        "> ",
-        "- ",
-        "1. ",
-        "\n",
-        "\n\n",
-        " ",
-        ". ",
-        "Word",
-        "中。",
-        "## Sources\n",
-        "^2",
-        "²",
-        "<sup>",
-        "</sup>",
-        "<a href='#a' id='a'>",
-        "</a>",
-        "[s](a.md)",
-        "According to ",
-        "—",
-        '"',
-    ] + ["|", "\n|---|---|\n"]
+    marks = "[~]~(~)~[1]~[^a]~: ~a.md~http://~x.example~10.1234/~%00~#~^2~²~[s](a.md)~According to "
+    blocks = "> ~- ~1. ~\n~\n\n~## Sources\n~|~\n|---|---|\n~<sup>~</sup>~<a href='#a' id='a'>~</a>"
+    pieces = f'{marks}~{blocks}~ ~. ~Word~中。~—~"'.split("~")
     generator = random.Random(0)
     for number in range(500):
         text = "Start " + "".join(generator.choices(pieces, k=25))

@@ -1,4 +1,4 @@
-"""Model-labelled statements about invented sources: (source, those it supports, those it does not)."""
+"""Invented sources, each with model-labelled statements that it does and does not support."""
 
 REVIEW = """# Norvane Logistics yearly report
 

@@ -2,6 +2,7 @@ import json
 import random
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -69,6 +70,11 @@ def test_a_span_supports_nothing_that_stands_elsewhere_in_its_source():
 )
 def test_a_span_that_cuts_off_a_denial_or_hedge_does_not_pass_as_verbatim(clip):
     assert by_code(clip, cite(source(REVIEW), clip)).verdict in FINAL
+
+
+def test_a_figure_is_not_lent_to_the_name_it_is_compared_with():
+    text = "Sodium cells stored 152 Wh/kg, against 181 Wh/kg for iron phosphate (LFP) cells."
+    assert by_code("LFP cells stored 152 Wh/kg.", text).verdict == "contradicted"
 
 
 def test_a_long_source_is_searched():
@@ -145,70 +151,13 @@ def test_every_notation_of_a_number_has_the_same_value(whole, cents):
 
 
 def test_no_text_breaks_the_checks():
-    pieces = [
-        "0",
-        "1",
-        "12",
-        "2024",
-        "000",
-        ".",
-        ",",
-        "-",
-        "–",
-        "/",
-        ":",
-        "%",
-        "$",
-        "€",
-        " ",
-        " ",
-        " ",
-        "m",
-        "k",
-        "x",
-        " million",
-        " to ",
-        " and ",
-        "between ",
-        "from ",
-        "not ",
-        "May ",
-        "年",
-        "月",
-        "万",
-        "亿",
-        "点",
-        "十",
-        "三",
-        "百分之",
-        "第",
-        '"',
-        "“",
-        "'",
-        "…",
-        "[",
-        "]",
-        "(",
-        ")",
-        "²",
-        "٣",
-        "İ",
-        "ſ",
-        "K",
-        "ß",
-        "\x00",
-        "\n",
-        "A",
-        "Bo",
-        "one",
-        "first",
-        "up to ",
-        "half a",
-    ]
+    signs = "0|1|12|2024|000|.|,|-|–|/|:|%|$|€| | | |\"|“|'|…|[|]|(|)|²|٣|İ|ſ|K|ß|\0|\n"
+    english = "m|k|x| million| to | and |between |from |not |May |A|Bo|one|first|up to |half a"
+    pieces = f"{signs}|{english}|年|月|万|亿|点|十|三|百分之|第".split("|")
     generator = random.Random(0)
     for _ in range(300):
         one, other = ("".join(generator.choices(pieces, k=12)) for _ in range(2))
         tokens = read_sentence(one, generator.choice(["en", "de"])).tokens
-        assert all(a.end <= b.start for a, b in zip(tokens, tokens[1:], strict=False))
+        assert all(a.end <= b.start for a, b in pairwise(tokens))
         table = f"T {other} {one}\n\n| a | {other} |\n|---|---|\n| b | {one} |".replace("\0", "")
         assert by_code(one, table).reason

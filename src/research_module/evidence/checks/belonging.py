@@ -19,15 +19,21 @@ def own_words(sentence: Sentence, at: int, is_rival: Callable[[Figure], bool]) -
     owned: dict[int, list[Token]] = {mark: [] for mark in marks}
     shared: list[Token] = []
     lead: list[Token] = []
+    last = shared
     for clause, group in groupby(sentence.content, key=lambda place: tokens[place].clause):
         places = list(group)
         inside = [mark for mark in marks if tokens[mark].clause == clause]
         if not inside:
-            shared += [tokens[place] for place in places]
+            # A bracket, and what follows it, goes on with the clause before.
+            opening = next(token for token in tokens if token.clause == clause)
+            in_brackets = sentence.text[: opening.start].rstrip().endswith(("(", ")"))
+            last = last if in_brackets else shared
+            last += [tokens[place] for place in places]
             continue
         lead = _lead([tokens[place] for place in places if place < inside[0]], lead)
         for mark, following in zip(inside, [*inside[1:], len(tokens)], strict=True):
             owned[mark] = lead + [tokens[place] for place in places if mark < place < following]
+            last = owned[mark]
     return {token.key for token in (*owned[at], *shared, *_sentence_wide(sentence, owned[at], at))}
 
 

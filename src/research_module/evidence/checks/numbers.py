@@ -9,7 +9,7 @@ from research_module.evidence.checks.objection import Objection
 from research_module.evidence.passages import Passage
 from research_module.evidence.reading.agreement import changed_meaning, same_value
 from research_module.evidence.reading.figure import DateParts, Figure
-from research_module.evidence.reading.names import is_capitalised
+from research_module.evidence.reading.names import name_positions
 from research_module.evidence.reading.sentence import Sentence
 from research_module.evidence.reading.vocabulary import DOWN, LIGHT, UP
 
@@ -34,6 +34,10 @@ class _Stated:
     @property
     def fits_closely(self) -> bool:
         return self.weight >= max(OWN, len(self.fit) * _CLOSE_FIT)
+
+    @property
+    def next_word(self) -> str:
+        return "" if self.passage.cells else _next_word(self.passage.sentence, self.at)
 
     def __str__(self) -> str:
         period = f" per {self.figure.period}" if self.figure.period else ""
@@ -80,7 +84,7 @@ def _check_figure(claim: Sentence, at: int, passages: Sequence[Passage]) -> Obje
         return _absent(claimed, others, passages)
     best = [found for found in same if found.weight == same[0].weight]
     for rival in others:
-        wins = rival.figure.kind == claimed.kind and all(_wins(claim, rival, b) for b in best)
+        wins = rival.figure.kind == claimed.kind and all(_wins(claim, at, rival, b) for b in best)
         if wins and not _in_context(claimed, rival.passage):
             reason = f"The source gives {rival} here; its {claimed.text} is about something else."
             return Objection("contradicted", reason, rival.passage)
@@ -129,11 +133,14 @@ def _in_pieces(claimed: Figure, passages: Sequence[Passage]) -> bool:
     return has_day and any(p.reader.mentions_year(year) for p in passages[:_CLOSEST])
 
 
-def _wins(claim: Sentence, rival: _Stated, same: _Stated) -> bool:
+def _wins(claim: Sentence, at: int, rival: _Stated, same: _Stated) -> bool:
     """Whether the claim's words point to another figure rather than to the one it gives."""
+    counted = _next_word(claim, at)
+    if counted and counted == same.next_word != rival.next_word:
+        return False
     if rival.passage is same.passage and not same.figure.dates:
-        labels = {token.key for token in claim.tokens if is_capitalised(token) or token.is_date}
-        labels -= {claim.tokens[0].key} if not same.passage.cells else set[str]()
+        labels = {claim.tokens[at].key for at in name_positions(claim)}
+        labels |= {token.key for token in claim.tokens if token.is_date}
         if any(same.fit.get(key) == ANOTHERS and rival.fit[key] == OWN for key in labels):
             return True
     fits_nothing_better = all(same.fit[key] <= rival.fit[key] for key in same.fit)
@@ -141,6 +148,12 @@ def _wins(claim: Sentence, rival: _Stated, same: _Stated) -> bool:
     if same.figure.dates and same.fits_closely:
         return fits_nothing_better and lead > OWN / 2
     return rival.fits_closely and (lead >= _OUTWEIGHS or (fits_nothing_better and lead > OWN / 2))
+
+
+def _next_word(sentence: Sentence, at: int) -> str:
+    """What a figure counts, as in "66 writers"."""
+    following = sentence.tokens[at + 1 : at + 2]
+    return next((token.key for token in following if token.is_content), "")
 
 
 def _in_context(claimed: Figure, passage: Passage) -> bool:
