@@ -8,13 +8,12 @@ from research_module.api.exports import check_destination, deliver_report
 from research_module.api.inputs import ResearchModuleInput
 from research_module.api.outputs import ResearchModuleOutput, refusal
 from research_module.api.starting import (
+    plan_run,
     require_same_settings,
-    require_writable_workspace,
-    settings_for,
 )
 from research_module.api.supervisor import Attendance, Sitting, supervise
-from research_module.api.workspace import find_run, is_run, new_run_id
-from research_module.contracts.errors import InputError, ResearchError
+from research_module.api.workspace import find_run, is_run
+from research_module.contracts.errors import ResearchError
 from research_module.contracts.layout import SETTINGS
 from research_module.contracts.settings import RunSettings
 from research_module.contracts.state import RunKind
@@ -58,15 +57,6 @@ def open_run(request: ResearchModuleInput, setup: Setup) -> Path:
     else:
         create(root, "research", settings, setup, sitting_of(request))
     return root
-
-
-def plan_run(request: ResearchModuleInput, setup: Setup) -> tuple[Path, RunSettings]:
-    """Checks a new run's input, and creates nothing."""
-    require_writable_workspace(setup.config.workspace)
-    root = setup.config.workspace / (request.run_id or new_run_id(request.topic))
-    if root.exists() and not is_run(root):
-        raise InputError(f"{root} exists and is not a run", "Use another --id.")
-    return root, settings_for(request, setup, root)
 
 
 def create(root: Path, kind: RunKind, settings: RunSettings, setup: Setup, caps: Sitting) -> None:

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from research_module.api.configuration import Setup
 from research_module.api.inputs import ResearchModuleInput
-from research_module.api.workspace import find_run, read_state
+from research_module.api.workspace import find_run, is_run, new_run_id, read_state
 from research_module.contracts import layout
 from research_module.contracts.errors import InputError
 from research_module.contracts.settings import DEPTH_BOUNDS, RunSettings
@@ -19,7 +19,16 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 _CHOSEN_BY_KEYS = {"models", "researchers", "searches"}
 
 
-def settings_for(request: ResearchModuleInput, setup: Setup, root: Path) -> RunSettings:
+def plan_run(request: ResearchModuleInput, setup: Setup) -> tuple[Path, RunSettings]:
+    """Checks a new run's input, and creates nothing."""
+    require_writable_workspace(setup.config.workspace)
+    root = setup.config.workspace / (request.run_id or new_run_id(request.topic))
+    if root.exists() and not is_run(root):
+        raise InputError(f"{root} exists and is not a run", "Use another --id.")
+    return root, _settings_for(request, setup, root)
+
+
+def _settings_for(request: ResearchModuleInput, setup: Setup, root: Path) -> RunSettings:
     from research_module.wiring.selection import select_services
 
     config = setup.config

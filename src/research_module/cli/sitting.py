@@ -8,8 +8,8 @@ from pathlib import Path
 from research_module.api.configuration import Setup, load_setup
 from research_module.api.inputs import ResearchModuleInput, parse_input
 from research_module.api.outputs import ResearchModuleOutput, describe, refusal
-from research_module.api.runs import plan_run, run_research
-from research_module.api.starting import portable
+from research_module.api.runs import run_research
+from research_module.api.starting import plan_run, portable
 from research_module.api.supervisor import Attendance
 from research_module.api.workspace import list_runs, read_state
 from research_module.cli import terminal
