@@ -13,22 +13,33 @@ _FRAMING = """able across actually almost along although among another anything 
     takes tell thing things versus vs want way ways worth
     bedeutet bitte erklare passiert unterschied unterschiede vergleich vergleiche"""
 _FRAMING_WORDS = frozenset(_FRAMING.split())
-_UNSPACED_FRAMING = re.compile(
-    "为什么|什么|怎么样|怎么|怎样|如何|多少|多久|哪些|哪个|哪里|是否|请问|区别|比较"
+_FRAMING_PHRASES = re.compile(
+    r"(?i:\bhow (?:long|often|far|soon)\b|\bwie (?:lange?|oft|hoch)\b)"
+    "|为什么|什么|怎么样|怎么|怎样|如何|多少|多久|哪些|哪个|哪里|是否|请问|我们|可以|多长|区别|比较"
     "|[的是吗呢了和与谁何]|[\u3041-\u309f]+"
 )
 
 # People ask in one word and authors write in another.
 _FACETS = """
-    gotcha pitfall caveat bite drawback downside disadvantage catch trap > limitation restriction
-        caveat disadvantage drawback pitfall warning caution
+    gotcha pitfall caveat bite drawback downside disadvantage trap weakness cons > limitation
+        restriction caveat disadvantage drawback pitfall warning caution
     limit limitation restriction constraint > limit limitation restriction maximum
     advantage benefit upside strength pros > advantage benefit
     risk danger hazard > risk danger warning caution
     speed slow fast performance > performance speed faster slow speedup
-    cost price pricing expensive cheap fee > cost price fee
-    safe > safe recommended
+    cost price expensive cheap fee > cost price fee
     money > monetary currency
+    revenue turnover sales > revenue turnover sales
+    staff employee headcount workforce > staff employee headcount workforce
+    vacation holiday > vacation holiday
+    supplier vendor > supplier vendor
+    buy bought purchase acquire acquisition > buy bought purchase acquire acquisition
+    cancel terminate > cancel terminate
+    delete remove erase > delete remove erase
+    recover restore > recover restore
+    keep kept retain retention > keep kept retain retention
+    lose lost loss > lose lost loss
+    build built > build built constructed
     born birthplace birth > born birth birthplace
     die died death > died death
     spouse wife husband married > spouse wife husband married
@@ -68,7 +79,7 @@ _INSIDE_NAMES = frozenset(["of", "the", "de", "da", "del", "van", "von", "der", 
 
 def key_words(text: str, language: str = "en") -> list[str]:
     """The folded words that say what a question is about, in order."""
-    found = words(_UNSPACED_FRAMING.sub(" ", text)) or words(text)
+    found = words(_FRAMING_PHRASES.sub(" ", text)) or words(text)
     skipped = function_words(language)
     # "IT", "US" and "WHO" are no function words.
     acronyms = set() if text.isupper() else {*map(fold, re.findall(r"\b[A-Z]{2,}\b", text))}
@@ -82,7 +93,13 @@ def is_framing(word: str, language: str = "en") -> bool:
 
 
 def synonyms(word: str) -> list[str]:
-    return _SYNONYMS.get(stem(word), [])
+    """Also the verb of an agent noun: a supplier has supplied."""
+    agent = re.fullmatch(r"([a-z]{5,})[eo]rs?", word)
+    return [*_SYNONYMS.get(stem(word), []), *([f"{agent[1]}ed"] if agent else [])]
+
+
+def names_a_facet(text: str) -> bool:
+    return any(stem(word) in _SYNONYMS for word in words(text))
 
 
 def looks_like_name(token: str) -> bool:

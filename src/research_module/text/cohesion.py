@@ -20,6 +20,7 @@ _LEANING = {
     "en": re.compile(
         rf"\(|[a-z]+ (?=[a-z])(?!is\b|are\b|\w+s\b)|(?:{re.sub(r'\n +', '', _CONNECTIVES)})(?!\w)"
         r"|(?:[\w']+,? ){1,3}(?:this|these|those|such(?! as))\b"
+        r"|.*\b(?:this|these|that) (?:issue|problem|case|situation|reason|example|purpose)s?\b"
         r"|(?:In|For|At|By|After) (?:that|either|both)\b"
         r"|(?:[\w']+,? ){1,4}(?:however|therefore|though),"
         r"|(?:In \d+,?|\w+ly,|Later,?) (?:he|she|it|they)\b"
@@ -38,8 +39,10 @@ _ANNOUNCING = re.compile(
     re.IGNORECASE,
 )
 _POINTER = re.compile(
-    r"\(?(?:(?:Also |Please )?[Ss]ee|Refer to|Consult|For (?:more|further|additional|details))\b"
+    r"\(?(?:(?:Also |Please |For [^,]+, )?[Ss]ee|Refer to|Consult"
+    r"|For (?:more|further|additional|details))\b"
     r"|(?:This|The|In this) (?:\w+ )?(?:section|chapter|document|article|page|appendix)\b"
+    r"|There (?:are|is) (?:several|a few|a number of|some|many|two|three) (?:\S+ ){0,9}\S+\.$"
     r"|(?:Table|Figure|Example|Section|Chapter) [\dA-Z]+[.\d]*\s"
     r"|.{0,90}\b(?:described|discussed|explained|documented|found|appears?) in (?:Section|Chapter)"
     r"|.{0,60}\b(?:last modified|[Aa]ll rights reserved|[Cc]opyright ©)|\(?Contributed by"

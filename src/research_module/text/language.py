@@ -1,11 +1,14 @@
 """Which language a text is in, from its script and its function words."""
 
 import re
+from collections import Counter
 
 from research_module.text.function_words import FUNCTION_WORDS
-from research_module.text.terms import words
+from research_module.text.terms import fold
 
-_SAMPLE_CHARACTERS = 3000
+_SAMPLE_CHARACTERS = 1500
+_OTHER_SCRIPT = re.compile("[\u0370-\u1fff\u3040-\uffff]")
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
 _KANA = re.compile("[\u3040-\u30ff\uff66-\uff9f]")
 _LATIN_WORD = re.compile("[A-Za-z]+")
 _SCRIPTS = {
@@ -27,7 +30,7 @@ def detect_language(text: str) -> str:
 
 
 def _by_script(sample: str) -> str | None:
-    if sample.isascii():
+    if not _OTHER_SCRIPT.search(sample):
         return None
     counts = {language: len(script.findall(sample)) for language, script in _SCRIPTS.items()}
     language = max(counts, key=counts.__getitem__)
@@ -38,10 +41,11 @@ def _by_script(sample: str) -> str | None:
 
 def _by_function_words(sample: str) -> str:
     # Single letters and capitals are mostly initials, options and acronyms.
-    found = [word for word in words(re.sub(r"\b[A-Z]{2,}\b", " ", sample)) if len(word) > 1]
+    found = Counter(fold(word) for word in _LETTERS.findall(sample) if not word.isupper())
     counts = {
-        language: sum(word in known for word in found) for language, known in FUNCTION_WORDS.items()
+        language: sum(found[word] for word in known.intersection(found))
+        for language, known in FUNCTION_WORDS.items()
     }
     language = max(counts, key=counts.__getitem__)
-    convincing = counts[language] > counts["en"] and counts[language] >= max(2, len(found) / 12)
+    convincing = counts[language] > counts["en"] and counts[language] >= max(2, found.total() / 12)
     return language if convincing else "en"

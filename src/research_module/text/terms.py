@@ -5,6 +5,7 @@ import threading
 import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any, cast
 
 import Stemmer  # pyright: ignore[reportMissingTypeStubs]
@@ -20,6 +21,8 @@ _VOWEL_SIGNS = "\u0900-\u0963\u0966-\u0dff"  # Indic marks, which `\w` leaves ou
 _WORD = re.compile(rf"\d+(?:\.\d+)+|[{_BIGRAMMED}]+|(?:[^\W_{_BIGRAMMED}]|[{_VOWEL_SIGNS}])+")
 _ASCII_WORD = re.compile(r"\d+(?:\.\d+)+|[a-z0-9]+")
 _BIGRAMMED_START = re.compile(f"[{_BIGRAMMED}]")
+_LONGEST_REMEMBERED = 30
+_MOST_REMEMBERED = 150_000
 _STEMMING = threading.Lock()  # a stemmer keeps state between calls
 
 
@@ -41,8 +44,7 @@ def words(text: str) -> list[str]:
 
 def terms(text: str, language: str = "en") -> list[str]:
     """The stems of the content words, in order. Negations are function words, so they are gone."""
-    skipped = function_words(language)
-    return [stem(word, language) for word in words(text) if word not in skipped]
+    return list(chain.from_iterable(map(_terms_by_token(language).__getitem__, text.split())))
 
 
 def function_words(language: str) -> frozenset[str]:
@@ -53,11 +55,28 @@ def is_bigram(word: str) -> bool:
     return _BIGRAMMED_START.match(word) is not None
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=_MOST_REMEMBERED)
 def stem(word: str, language: str = "en") -> str:
     """Languages without a stemmer get the English one, for the English words among theirs."""
     with _STEMMING:
         return _stemmer(language if language in _STEMMED_LANGUAGES else "en")(word) or word
+
+
+class _TermsByToken(dict[str, tuple[str, ...]]):
+    """Remembering each run of characters between spaces makes indexing several times faster."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+
+    def __missing__(self, token: str) -> tuple[str, ...]:
+        skipped = function_words(self._language)
+        found = tuple(stem(word, self._language) for word in words(token) if word not in skipped)
+        if len(token) <= _LONGEST_REMEMBERED and len(self) < _MOST_REMEMBERED:
+            self[token] = found
+        return found
+
+
+_terms_by_token = cache(_TermsByToken)
 
 
 @cache

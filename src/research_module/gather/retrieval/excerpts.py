@@ -72,7 +72,10 @@ class _Cutter:
         text = self._document.text_of(block)
         if place < 0 or block.kind in ("term", "code") or not text.endswith((":", "：")):
             return None
-        start = block.start + sentence_spans(text, self._language)[-1][0]
+        *earlier, (start, _) = self._spans(block)
+        leans = earlier and leans_back(self._text(start, block.end), self._language)
+        if leans and self._words(earlier[-1][0], block.end) <= _MOST_WORDS:
+            start = earlier[-1][0]
         return Excerpt(start, block.end, block.kind, block, place)
 
     def _text(self, start: int, end: int) -> str:

@@ -2,55 +2,81 @@
 
 from research_module.contracts.plan import SubQuestion
 from research_module.sources.index.corpus import Corpus
-from research_module.sources.index.ranking import Query, Ranking
+from research_module.sources.index.ranking import Hit, Query, Ranking
 from research_module.text.asking import key_words, names_in
 from research_module.text.language import detect_language
 
 _MOST_WORDS = 40
-FOCUS = 1.4
-NAMED = 1.2
-_FAIR_COVERAGE = 0.5
-_LEAST_COVERAGE = 0.3
+_NAME_WEIGHT, _FOCUS_WEIGHT = 1.2, 1.4
+
+_HITS_JUDGED = 10
+_FAIR_SCORE, _GOOD_SCORE = 0.25, 0.45
+_SOME_COVERAGE, _HIGH_COVERAGE = 0.3, 0.62
+_SURE_LOGIT, _HOPELESS_LOGIT = 2.0, -9.5
+_WORDS_TOGETHER = 4
+_SMALL_FOLDER = 50
 
 
 def make_query(text: str, question: SubQuestion, topic: str) -> Query:
     language = detect_language(f"{question.text} {topic}")
-    focus = key_words(f"{question.subject} {question.facet}", language)
-    is_lead = question.origin == "lead"
-    names = [key_words(name, language) for name in _names(text, question, topic, language)]
+    stressed = key_words(f"{question.subject} {question.facet}", language)
+    # A query is no sentence, so only the question and topic show which capitals mean a name.
+    written = [*names_in(question.text, language), *names_in(topic, language)]
+    names = [key_words(n, language) for n in dict.fromkeys(written) if n.lower() in text.lower()]
     return Query(
         words=key_words(text, language)[:_MOST_WORDS],
-        weights={word: NAMED for name in names for word in name} | dict.fromkeys(focus, FOCUS),
+        weights={word: _NAME_WEIGHT for name in names for word in name}
+        | dict.fromkeys(stressed, _FOCUS_WEIGHT),
         context=key_words(topic, language)[:_MOST_WORDS],
         names=names,
         focus=key_words(question.facet or question.subject, language),
-        required=key_words(question.subject, language) if is_lead else (),
+        required=key_words(question.subject, language) if question.origin == "lead" else (),
         favoured=question.links,
     )
 
 
 def is_touched(corpus: Corpus, query: Query, ranking: Ranking, logit: float | None) -> bool:
-    """Whether the best passages speak of the question, or only share a word or two with it."""
-    best = ranking.hits[:10]
-    if not best:
-        return False
-    if query.required:
-        return True
-    if query.focus and not any(hit.matched.intersection(query.focus) for hit in ranking.hits):
+    """Whether the best passages speak of the question, or only share a word or two with it.
+
+    `logit` is the reranker's best. Alone it would reject real answers, so it only breaks ties.
+    """
+    best = ranking.hits[:_HITS_JUDGED]
+    if not best or query.required:
+        return bool(best)
+    if _misses_the_focus(corpus, query, ranking):
         return False
     coverage = max(hit.coverage for hit in best)
-    absent = [name for name in query.names if not corpus.mentions(name)]
-    if absent and len(absent) == len(query.names):
-        return coverage >= 0.6
-    if logit is not None and logit > 1:
+    present = [name for name in query.names if corpus.mentions(name)]
+    if query.names and not present:
+        return coverage >= _HIGH_COVERAGE
+    if coverage >= _HIGH_COVERAGE or best[0].score >= _GOOD_SCORE:
         return True
-    matched = max(len(hit.matched) for hit in best)
-    if matched < 2 and coverage < 0.45 and not query.names:
+    if logit is not None and not _HOPELESS_LOGIT < logit < _SURE_LOGIT:
+        return logit >= _SURE_LOGIT
+    if coverage >= _SOME_COVERAGE and best[0].score >= _FAIR_SCORE:
+        return True
+    return _starts_a_chain(corpus, query, best) or _names_a_file(corpus, query, best[0])
+
+
+def _misses_the_focus(corpus: Corpus, query: Query, ranking: Ranking) -> bool:
+    """The facet or subject is asked for, and none of what was found holds a word of it."""
+    asked = [w for w in query.focus if w in query.words and corpus.concept(w).collection is None]
+    return bool(asked) and not any(hit.matched.intersection(asked) for hit in ranking.hits)
+
+
+def _starts_a_chain(corpus: Corpus, query: Query, best: list[Hit]) -> bool:
+    """A question of several steps is spread over sources: all its words are there, but apart."""
+    if not corpus.knows(query.words):
         return False
-    return coverage >= (_FAIR_COVERAGE if absent else _LEAST_COVERAGE)
+    named = [n for n in query.names if n and corpus.concept(n[0]).collection is None]
+    return any(
+        len(hit.matched) >= _WORDS_TOGETHER or any(map(hit.matched.issuperset, named))
+        for hit in best
+    )
 
 
-def _names(text: str, question: SubQuestion, topic: str, language: str) -> list[str]:
-    # A query is no sentence, so only the question and topic show which capitals mean a name.
-    written = names_in(f"{question.text} {topic}", language)
-    return [name for name in written if name.casefold() in text.casefold()]
+def _names_a_file(corpus: Corpus, query: Query, hit: Hit) -> bool:
+    """A few short files lack most words of any question, but their titles say what they are on."""
+    if len(corpus) > _SMALL_FOLDER:
+        return False
+    return any(corpus.title_share(hit.source_id, [word]) == 1 for word in query.words)

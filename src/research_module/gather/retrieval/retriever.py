@@ -13,7 +13,7 @@ from research_module.gather.retrieval.excerpts import Excerpt
 from research_module.gather.retrieval.queries import is_touched, make_query
 from research_module.gather.retrieval.skimming import Skimmed, skim
 from research_module.sources.index.corpus import Corpus
-from research_module.text.asking import answer_shape, asks_for_a_fact
+from research_module.text.asking import asks_for_a_fact
 from research_module.text.language import detect_language
 from research_module.text.sentences import count_words
 
@@ -72,9 +72,9 @@ class Retriever:
         """Each query is scaled by its own best find, so that every subject gets its share."""
         query = make_query(text, question, topic)
         ranking = corpus.rank(query, limit)
-        shape = answer_shape(topic if question.origin == "lead" else question.text)
+        asked = topic if question.origin == "lead" else question.text
         skims = (
-            skim(corpus, hit, ranking, shape)
+            skim(corpus, hit, ranking, asked)
             for hit in ranking.hits
             if hit.score >= NEAR * ranking.hits[0].score
         )

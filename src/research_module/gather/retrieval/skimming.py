@@ -11,6 +11,7 @@ from research_module.sources.index.entries import own_title
 from research_module.sources.index.passages import Passage
 from research_module.sources.index.ranking import Hit, Ranking
 from research_module.sources.index.vocabulary import Concept
+from research_module.text.asking import answer_shape, asks_for_a_fact
 from research_module.text.sentences import count_words
 from research_module.text.terms import stem, words
 
@@ -20,7 +21,7 @@ _RULE = re.compile(
     r"|at (?:most|least)|maximum|up to)\b",
     re.IGNORECASE,
 )
-_HISTORY = re.compile(r"(?:New|Changed|Deprecated) (?:in|since) version|Availability:")
+_HISTORY = re.compile(r"(?:New|Changed|Deprecated) (?:in|since) version|Availability:|[QA]: ")
 
 LATER = 0.5
 MATCH = 1.6
@@ -30,6 +31,7 @@ OPENING = 0.3
 ITEM = 0.1
 DEEP = 0.02
 LONG = 0.3
+FACT_MATCH = 3.0
 EVERYWHERE = 0.8
 SHAPE = 0.3
 
@@ -39,6 +41,9 @@ class Skimmed:
     text: SourceText
     passage: Passage
     hit: Hit
+    shape = answer_shape(asked)
+    # A single fact can stand anywhere in a paragraph, so only its words give it away.
+    keenness = FACT_MATCH if asks_for_a_fact(asked) else MATCH
     excerpts: list[tuple[Excerpt, float]]  # with how much each stands out, best first
 
     def place(self) -> str:
@@ -47,8 +52,7 @@ class Skimmed:
         return ": ".join(dict.fromkeys([own_title(document), *map(document.text_of, blocks)]))
 
 
-def skim(corpus: Corpus, hit: Hit, ranking: Ranking, shape: re.Pattern[str] | None) -> Skimmed:
-    """`shape` is what an answer has to hold, if that is known."""
+def skim(corpus: Corpus, hit: Hit, ranking: Ranking, asked: str) -> Skimmed:
     text, language = corpus.text(hit.source_id), corpus.language(hit.source_id)
     passage, document = corpus.passage(hit), text.document
     # On a page about one thing, a sentence is no better for naming that thing once more.
@@ -63,7 +67,9 @@ def skim(corpus: Corpus, hit: Hit, ranking: Ranking, shape: re.Pattern[str] | No
         given = _stems(document, excerpt.leans_on or excerpt.header, language)
         match = sum(weight * max(_holds(own, c), _holds(given, c)) for c, weight in telling)
         fits = shape is not None and shape.search(document.text, excerpt.start, excerpt.end)
-        salience = _salience(document, passage, excerpt, match) * (1 + SHAPE * bool(fits))
+        salience = _salience(document, passage, excerpt, keenness * match) * (
+            1 + SHAPE * bool(fits)
+        )
         excerpts.append((excerpt, salience))
     return Skimmed(text, passage, hit, sorted(excerpts, key=lambda pair: -pair[1]))
 
@@ -92,7 +98,7 @@ def _salience(document: Document, passage: Passage, excerpt: Excerpt, match: flo
         (1 if opens_block else LATER)
         + OPENING * opens_section
         + ITEM * (is_item and opens_block)
-        + MATCH * match
+        + match
         + FIGURE * bool(_FIGURE.search(quote))
         + RULE * bool(_RULE.search(quote))
     ) / (1 + DEEP * min(excerpt.place, 8) * (not is_item))

@@ -20,7 +20,13 @@ from research_module.phases.planner.topics import (
 )
 from research_module.sources.index.corpus import Corpus
 from research_module.sources.index.ranking import Query
-from research_module.text.asking import asks_for_a_fact, is_framing, key_words, names_in, synonyms
+from research_module.text.asking import (
+    asks_for_a_fact,
+    is_framing,
+    key_words,
+    names_a_facet,
+    names_in,
+)
 from research_module.text.sentences import UNSPACED, count_words
 
 _LONGEST_HEADING = 14
@@ -70,7 +76,9 @@ class _Planner:
 
     def questions(self) -> list[SubQuestion]:
         aspects = self._aspects()
-        if len(aspects) > 1:
+        # "And what else?" is asked of each subject; it is no question of its own.
+        slight = all(not a.is_facet and len(self._own_words(a.words)) < 2 for a in aspects[1:])
+        if len(aspects) > 1 and not (self._comparison and slight):
             return [self._about_aspect(aspect, aspects[0]) for aspect in aspects]
         if self._comparison:
             return [self._about_subject(subject) for subject in self._comparison.subjects]
@@ -110,7 +118,7 @@ class _Planner:
             text = self._as_sentence(resolved)
             heading += text[-1] * (asks(text) and heading.casefold() == text[:-1].casefold())
         # A clause that says little by itself may be answered in other words.
-        facet = self._query(own) if aspect.is_facet or (leans and synonyms(own.split()[-1])) else ""
+        facet = self._query(own) if aspect.is_facet or (leans and names_a_facet(own)) else ""
         return _question(text, heading, queries, facet=facet, first=aspect is first)
 
     def _resolved(self, aspect: Aspect, first: Aspect) -> str:
@@ -140,9 +148,11 @@ class _Planner:
         return _capitalised(text)
 
     def _about_subject(self, subject: str) -> SubQuestion:
-        query = self._query(f"{subject} {self._without_subjects(self._text)}")
+        asked = self._without_subjects(self._text)
+        core = self._without_subjects(core_of(self._topic.opening, self._language))
+        queries = [self._query(f"{subject} {words}") for words in (core, asked)]
         heading = _capitalised(subject)
-        return _question(f"{heading}: {self._text}", heading, [query], subject=subject)
+        return _question(f"{heading}: {self._text}", heading, queries, subject=subject)
 
     def _queries(self, setting: str, clause: str) -> list[str]:
         """Circumstances can drown what is asked, so it is also looked for without them."""
@@ -165,7 +175,11 @@ class _Planner:
 
 
 def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text
+    return (
+        text[:1].upper() + text[1:]
+        if re.match(r"[^\W\d_]+(?: |$)", text) and text.split()[0].islower()
+        else text
+    )
 
 
 def _question(

@@ -237,5 +237,5 @@ def _trim(
     if names and names[0] == 0 and not (ends and len(closing) <= size):
         closing = closing[: names[-1] + 1]
     elif not names:
-        closing = closing[: len(closing) if ends and len(closing) <= size + 1 else size]
+        closing = closing if len(closing) <= size + 1 else closing[:size]
     return " ".join(opening), " ".join(closing)

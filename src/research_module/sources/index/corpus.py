@@ -12,7 +12,7 @@ from research_module.sources.index.building import database_of
 from research_module.sources.index.database import TITLE, Database, build_database
 from research_module.sources.index.entries import make_entry
 from research_module.sources.index.passages import Passage, split_passages
-from research_module.sources.index.ranking import Hit, Query, Ranking, rank
+from research_module.sources.index.ranking import Hit, Query, Ranker, Ranking
 from research_module.sources.index.vocabulary import Concept, Vocabulary
 from research_module.sources.library.texts import load_text
 
@@ -27,6 +27,7 @@ class Corpus:
     def __init__(self, image: bytes, load: Callable[[str], SourceText]) -> None:
         self._database = Database(image)
         self._vocabulary = Vocabulary(self._database)
+        self._ranker = Ranker(self._database, self._vocabulary)
         self._numbers = {each: at for at, each in enumerate(self._database.source_ids)}
         self._ids = dict(zip(self._database.names, self._database.source_ids, strict=True))
         self._text = lru_cache(_TEXTS_AT_HAND)(load)
@@ -66,7 +67,7 @@ class Corpus:
         return self._ids.get(name)
 
     def rank(self, query: Query, limit: int) -> Ranking:
-        return rank(self._database, self._vocabulary, query, limit)
+        return self._ranker.rank(query, limit)
 
     def passage(self, hit: Hit) -> Passage:
         return self._passages(hit.source_id)[hit.passage]

@@ -22,7 +22,7 @@ _OFFSET_BITS, _FIELD_BITS = 24, 3
 
 _SCHEMA = """
 CREATE TABLE sources (id TEXT, name TEXT, language TEXT, title_length INT, cited INT);
-CREATE TABLE passages (source INT, part INT, prose REAL, heading_length INT, length INT);
+CREATE TABLE passages (source INT, part INT, prose REAL, heading INT, length INT, defines INT);
 CREATE VIRTUAL TABLE sections USING fts5(
     c0, c1, c2, c3, c4, content='', columnsize=0, tokenize="ascii tokenchars '.'"
 );
@@ -78,9 +78,9 @@ class _Builder:
             title = "" if position else entry.title
             self._rows.append([title, passage.path, passage.heading, passage.body, ""])
         self._connection.executemany(
-            "INSERT INTO passages VALUES (?, ?, ?, ?, ?)",
+            "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)",
             (
-                (number, p.part, p.prose, _length(p.heading), _length(p.body))
+                (number, p.part, p.prose, _length(p.heading), _length(p.body), p.defines)
                 for p in entry.passages
             ),
         )
@@ -94,7 +94,7 @@ def _length(terms: str) -> int:
 
 @dataclass(frozen=True)
 class Occurrences:
-    """Where a term stands. Each key packs a passage, a field and an offset."""
+    """Where a term stands. The keys are sorted, and each packs a passage, a field and an offset."""
 
     keys: Integers
 
@@ -114,12 +114,15 @@ class Occurrences:
 
     def followed_by(self, other: "Occurrences", within: int = 1) -> "Occurrences":
         """The places of `other` that come at most `within` terms after this one."""
-        reach = np.concatenate([self.keys + step for step in range(1, within + 1)])
-        return Occurrences(other.keys[np.isin(other.keys, reach)])
+        if not len(self.keys):
+            return self
+        before = self.keys[np.searchsorted(self.keys, other.keys) - 1]
+        return Occurrences(other.keys[(before < other.keys) & (other.keys <= before + within)])
 
     @staticmethod
     def of_any(parts: Iterable["Occurrences"]) -> "Occurrences":
-        return Occurrences(np.concatenate([np.empty(0, np.int64), *(p.keys for p in parts)]))
+        keys = np.concatenate([np.empty(0, np.int64), *(part.keys for part in parts)])
+        return Occurrences(np.sort(keys))
 
 
 class Database:
@@ -139,12 +142,13 @@ class Database:
         self.cited: Floats = np.array([row[4] for row in sources], dtype=np.float64)
 
         rows = self._select("SELECT * FROM passages ORDER BY rowid")
-        table = np.array(rows, dtype=np.float64).reshape(-1, 5)
+        table = np.array(rows, dtype=np.float64).reshape(-1, 6)
         self.source_of: Integers = table[:, 0].astype(np.int64)
         self.part: Floats = table[:, 1]
         self.prose: Floats = table[:, 2]
         self.heading_length: Floats = table[:, 3]
         self.length: Floats = table[:, 4]
+        self.defines: Floats = table[:, 5]
         self.first_passage: Integers = np.searchsorted(self.source_of, np.arange(len(sources)))
         self.passage_count: Floats = self.per_source(np.ones(len(rows)))
 

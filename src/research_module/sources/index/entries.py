@@ -3,6 +3,7 @@
 import posixpath
 from bisect import bisect_left
 from collections.abc import Iterable
+from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote, urldefrag, urljoin
 
@@ -23,6 +24,7 @@ class PassageEntry(NamedTuple):
     heading: str
     body: str
     part: int
+    defines: bool  # it is the definition of a term, not a section
     prose: float  # the share that is neither link nor code
     anchors: list[str]
 
@@ -46,17 +48,19 @@ def make_entry(text: SourceText) -> Entry:
     document, name = text.document, text.source.name
     language = language_of(document)
     passages: list[PassageEntry] = []
-    links: dict[LinkEntry, None] = {}
+    links: dict[tuple[str, str], None] = {}
     for passage in split_passages(document):
         inside = links_within(document, passage.start, passage.end)
         entry = _passage_entry(document, passage, inside, language)
         passages.append(entry)
         # A link in running text is a recommendation; one in an index or a menu is not.
         if entry.prose > _MOSTLY_LINKS:
-            links |= dict.fromkeys(_link_entry(document, name, link, language) for link in inside)
-    title = " ".join(terms(own_title(document) or posixpath.basename(name), language))
-    outward = [link for link in links if link.target != name]
-    return Entry(text.source.id, name, language, title, passages, outward)
+            outward = (link for link in inside if not link.target.startswith("#"))
+            links |= dict.fromkeys((link.target, document.text_of(link)) for link in outward)
+    title = " ".join(terms(own_title(document) or PurePosixPath(name).stem, language))
+    resolved = (_link_entry(name, target, wording, language) for target, wording in links)
+    to_others = [link for link in resolved if link.target != name]
+    return Entry(text.source.id, name, language, title, passages, to_others)
 
 
 def own_title(document: Document) -> str:
@@ -66,7 +70,7 @@ def own_title(document: Document) -> str:
 
 
 def language_of(document: Document) -> str:
-    prose = [block for block in document.blocks[:60] if block.kind != "code"]
+    prose = [block for block in document.blocks[:40] if block.kind != "code"]
     return detect_language(" ".join(document.text_of(block)[:500] for block in prose))
 
 
@@ -91,9 +95,9 @@ def resolve_link(name: str, target: str) -> tuple[str, str]:
     return posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(path))), anchor
 
 
-def _link_entry(document: Document, name: str, link: Link, language: str) -> LinkEntry:
-    text = document.text_of(link)[:_LONGEST_LINK_TEXT]
-    return LinkEntry(*resolve_link(name, link.target), " ".join(terms(text, language)))
+def _link_entry(name: str, target: str, wording: str, language: str) -> LinkEntry:
+    found = terms(wording[:_LONGEST_LINK_TEXT], language)
+    return LinkEntry(*resolve_link(name, target), " ".join(found))
 
 
 def _passage_entry(
@@ -113,6 +117,7 @@ def _passage_entry(
         heading=joined(block for block in own if count_words(document.text_of(block)) < 40),
         body=" ".join(terms(body, language)),
         part=passage.part,
+        defines=bool(passage.terms),
         prose=round(max(0.0, 1 - (linked + code / 2) / max(size, 1)), 3),
         anchors=[block.anchor for block in (*place, *passage.blocks) if block.anchor],
     )

@@ -16,8 +16,9 @@ from research_module.text.terms import is_bigram, stem
 
 _COMPOUNDING = frozenset({"de", "nl"})
 _MOST_VARIANTS = 20
-BURST = 0.15
+_RECURRENCE_POWER = 0.15
 _COLLECTION_RARITY = 0.2
+_STRAY_BIGRAM_RARITY = 0.5  # half of all bigrams straddle two words
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ class Vocabulary:
         by_source = self._database.per_source(holders)
         collection = self._collection(word)
         rarity = self._rarity(len(places.keys), by_source)
+        if is_bigram(word) and not len(places.keys):
+            rarity *= _STRAY_BIGRAM_RARITY
         return Concept(
             word=word,
             terms=frozenset(terms),
@@ -83,7 +86,7 @@ class Vocabulary:
         idf = math.log(1 + (len(self._database.length) - holders + 5) / (holders + 1))
         # A word that pages are about recurs in them. One that is merely rare stands alone.
         recurrence = (occurrences + 6) / (int(np.count_nonzero(passages_by_source)) + 3)
-        return idf * min(recurrence, 6) ** BURST
+        return idf * min(recurrence, 6) ** _RECURRENCE_POWER
 
     def _has(self, term: str) -> bool:
         return len(self._database.occurrences(term).keys) > 0

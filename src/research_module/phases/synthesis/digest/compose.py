@@ -1,6 +1,6 @@
 """Writes the digest: the best answer, then what the sources say on each sub-question."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from research_module.contracts.brief import ResearchBriefV1
@@ -13,9 +13,11 @@ from research_module.phases.synthesis.digest.quotes import Quote, quotes_of
 from research_module.phases.synthesis.digest.selection import select
 from research_module.phases.synthesis.phrases import phrase
 from research_module.text.asking import asks_for_a_fact, names_in, unmentioned
+from research_module.text.terms import terms
 
+_OWN_QUESTION = 0.1
 _ANSWER_QUOTES = 3
-_ANSWER_NEARNESS = 0.8
+_ANSWER_NEARNESS = 0.85
 _ANSWER_SHARE = 0.4
 _QUOTES_FOR_A_SECTION = 3
 
@@ -52,16 +54,23 @@ def _answer(
     free = [q for q in chosen if not q.introduces and _stands_apart(q, chosen)]
     answer: list[Quote] = []
     for question in main:
-        own = sorted((q for q in free if q.question is question), key=lambda q: -q.relevance)
-        near = [quote for quote in own if quote.relevance >= _ANSWER_NEARNESS * own[0].relevance]
+        own = sorted((q for q in free if q.question is question), key=lambda q: -_as_answer(q))
+        near = [
+            quote for quote in own if _as_answer(quote) >= _ANSWER_NEARNESS * _as_answer(own[0])
+        ]
         # A question with a query for each subject has a best quote for each.
         firsts = list({q.evidence.source_id: q for q in reversed(near)}.values())[::-1]
-        several = len(question.queries) if len(main) <= _ANSWER_QUOTES else 1
+        several = len(question.queries) if question.important and not question.subject else 1
         for quote in [*dict.fromkeys([*firsts[:several], *near])][: max(each, several)]:
             if not answer or sum(q.length for q in (*answer, quote)) <= _ANSWER_SHARE * words:
                 answer.append(quote)
     answer = answer or [quote for quote in chosen if not quote.introduces][:1]
     return _with_companions(answer, chosen)
+
+
+def _as_answer(quote: Quote) -> float:
+    """Plain prose opens a report better than a step, a definition or a line of code."""
+    return quote.relevance * (1 if quote.evidence.kind in ("paragraph", "table_row") else 0.75)
 
 
 def _stands_apart(quote: Quote, chosen: Sequence[Quote]) -> bool:
@@ -114,11 +123,24 @@ def _homes(quotes: Sequence[Quote], roots: Mapping[str, SubQuestion]) -> dict[Qu
     for quote in quotes:
         table = (quote.place, *quote.evidence.table_header) if quote.evidence.cells else None
         groups.setdefault(table or quote.leans_on(quotes) or quote, []).append(quote)
-    return {
-        quote: Counter(roots[member.question.id].id for member in group).most_common(1)[0][0]
-        for group in groups.values()
-        for quote in group
-    }
+    homes: dict[Quote, str] = {}
+    for group in groups.values():
+        fit: dict[str, float] = defaultdict(float)
+        for quote in group:
+            for each in quote.evidence.relevance.keys() & roots.keys() | {quote.question.id}:
+                fit[each] += _belonging(quote, roots[each], each)
+        homes |= dict.fromkeys(group, roots[max(sorted(fit), key=fit.__getitem__)].id)
+    return homes
+
+
+def _belonging(quote: Quote, root: SubQuestion, question_id: str) -> float:
+    """More, when it stands under a heading that says what the question's heading says."""
+    heading = set(terms(root.heading))
+    shared = heading.intersection(terms(" ".join(quote.evidence.headings[-1:])))
+    own = _OWN_QUESTION if question_id == quote.question.id else 0
+    return (quote.evidence.relevance.get(question_id, 0) + own) * (
+        1 + len(shared) / max(len(heading), 1)
+    )
 
 
 def _by_source(

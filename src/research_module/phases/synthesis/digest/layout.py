@@ -16,6 +16,7 @@ type _Shape = tuple[Literal["paragraph", "list", "table", "code"], tuple[str, ..
 _NUMBERING = re.compile(r"^(?:(?:Chapter|Appendix|Part) \w+\.|(?:[A-Z]|\d+)(?:\.\d+)*\.) +")
 _SUBTITLE = re.compile(r" [—–|] .*")
 _PARAMETERS = re.compile(r"(?<=\w)\(.{12,}")
+_ASIDES = "Note Tip Important"
 _LONGEST_HEADING = 70
 _MOST_IN_A_PARAGRAPH = 2
 
@@ -54,7 +55,7 @@ def _labels(quotes: Sequence[Quote], sources: Mapping[str, Source], heading: str
 
 def _nearest_heading(evidence: Evidence, source: Source) -> str:
     """The nearest that adds something to the title."""
-    known = set(terms(source.title))
+    known = set(terms(f"{source.title} {_ASIDES}"))
     headings = (_PARAMETERS.sub("", _NUMBERING.sub("", h)) for h in reversed(evidence.headings))
     return next((h for h in headings if len(h) <= _LONGEST_HEADING and set(terms(h)) - known), "")
 
