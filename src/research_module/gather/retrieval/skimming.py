@@ -41,9 +41,6 @@ class Skimmed:
     text: SourceText
     passage: Passage
     hit: Hit
-    shape = answer_shape(asked)
-    # A single fact can stand anywhere in a paragraph, so only its words give it away.
-    keenness = FACT_MATCH if asks_for_a_fact(asked) else MATCH
     excerpts: list[tuple[Excerpt, float]]  # with how much each stands out, best first
 
     def place(self) -> str:
@@ -61,6 +58,9 @@ def skim(corpus: Corpus, hit: Hit, ranking: Ranking, asked: str) -> Skimmed:
         (c, ranking.weights[c.word] / total * (1 - EVERYWHERE * corpus.spread(c, hit.source_id)))
         for c in ranking.concepts
     ]
+    shape = answer_shape(asked)
+    # A single fact can stand anywhere in a paragraph, so only its words give it away.
+    keenness = FACT_MATCH if asks_for_a_fact(asked) else MATCH
     excerpts: list[tuple[Excerpt, float]] = []
     for excerpt in cut_excerpts(document, passage, language):
         own = _stems(document, excerpt, language)
