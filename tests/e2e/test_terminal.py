@@ -1,0 +1,57 @@
+import os
+
+import pexpect
+
+from tests.support.command import PROGRAM
+from tests.support.handbook import FACTS, QUESTION
+
+
+def on_a_terminal(research, *arguments):
+    env = {**os.environ, "TERM": "xterm"}
+    return pexpect.spawn(
+        PROGRAM, list(arguments), cwd=research.folder, env=env, encoding="utf-8", timeout=90
+    )
+
+
+def exit_status(screen):
+    screen.expect(pexpect.EOF)
+    screen.close()
+    return screen.exitstatus
+
+
+def test_enter_alone_gets_through_the_questions_to_a_report(research):
+    screen = on_a_terminal(research, "run", QUESTION, "--source", "handbook")
+    screen.expect("Create that folder")
+    asked = 0
+    while screen.expect(["> $", FACTS[1] + r"[\s\S]*Report \("]) == 0:
+        screen.sendline()
+        asked += 1
+    assert exit_status(screen) == 0
+    assert asked > 1
+
+
+def test_declining_the_folder_creates_nothing(research):
+    screen = on_a_terminal(research, "run", QUESTION, "--source", "handbook")
+    screen.expect("> $")
+    screen.sendline("n")
+    assert exit_status(screen) == 2
+    assert not (research.folder / "runs").exists()
+
+
+def test_retyping_a_topic_offers_the_interrupted_interview(research):
+    (research.folder / "runs").mkdir()
+    screen = on_a_terminal(research, "run", QUESTION, "--source", "handbook")
+    screen.expect("> $")
+    screen.sendline("Whether to move the archive")
+    screen.expect("> $")
+    screen.sendintr()
+    screen.expect("research resume")
+    assert exit_status(screen) == 130
+
+    screen = on_a_terminal(research, "run", QUESTION, "--source", "handbook", "--until", "scope")
+    screen.expect("Resume it")
+    while screen.expect(["> $", "Stopped as asked"]) == 0:
+        screen.sendline()
+    assert exit_status(screen) == 0
+    assert len(research.json("runs")["runs"]) == 1
+    assert "move the archive" in research("show", "brief").stdout
