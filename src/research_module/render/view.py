@@ -26,6 +26,7 @@ class Line:
     tier: Tier | None = None
     mark: Tier | None = None  # the tier, unless the heading shows it
     aside: str = ""  # a side's source and date, or why a claim was left out
+    claim_ids: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,7 @@ class _Body:
                 tier=tier,
                 mark=None if tier == usual else tier,
                 aside=self._attribution(statement) if attributed else "",
+                claim_ids=tuple(statement.claim_ids),
             )
             lines.append(line)
         return Block(block.kind, lines, one_line(block.label), _padded(block.header, width))
