@@ -59,7 +59,8 @@ def test_verifiers_judge_paraphrases_but_not_figures(research, stand_in):
 def test_a_pdf_report(research):
     typst = pytest.importorskip("typst")
     (research.folder / "arvo.md").write_text(REVIEW, encoding="utf-8")
-    markup = b"Arvo shipped 4,000 pumps \\[1\\]. Arvo raised prices \\[1\\].\n\n= References\n\\[1\\] arvo.md"
+    markup = b"Arvo shipped 4,000 pumps \\[1\\]. Arvo raised prices \\[1\\]."
+    markup += b"\n\n= References\n\\[1\\] arvo.md"
     (research.folder / "report.pdf").write_bytes(typst.compile(markup))
     output = research.json("audit", "report.pdf", "--offline", expect=1)
     assert verdicts(output["statements"]) == ["supported", "contradicted"]

@@ -44,7 +44,8 @@ class Audit:
 
     async def _read(self, run: Run, step: Step) -> CitedSources:
         citations = list(dict.fromkeys(c for s in run.read(PARSED).statements for c in s.citations))
-        web = self.fetcher and WebReader(self.fetcher, self.scholar, self.settings, run.today)
+        fetcher = self.fetcher
+        web = WebReader(fetcher, self.scholar, self.settings, run.today) if fetcher else None
         reader = CitedReader(self._path(run), run.root, web)
         at_once = asyncio.Semaphore(self.settings.concurrency)
         done: list[str] = []

@@ -11,7 +11,7 @@ from research_module.evidence.reading.agreement import same_value
 from research_module.evidence.reading.figure import Figure
 from research_module.evidence.reading.names import is_capitalised, proper_names
 from research_module.evidence.reading.sentence import Sentence, Token, read_sentence
-from research_module.evidence.reading.vocabulary import LIGHT, OPPOSITES, keys_of
+from research_module.evidence.reading.vocabulary import CONTRARIES, LIGHT, keys_of
 from research_module.text.language import detect_language
 
 _CAVEAT = re.compile(
@@ -26,7 +26,7 @@ _FILLER = (
 )
 _SIDE = {
     key: (pair, side)
-    for pair, sides in enumerate(OPPOSITES)
+    for pair, sides in enumerate(CONTRARIES)
     for side in (1, 0)
     for key in sides[side]
 }

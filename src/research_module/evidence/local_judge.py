@@ -9,6 +9,7 @@ from research_module.contracts.gate import Ruling
 from research_module.evidence.examination import Examination
 from research_module.evidence.examiner import OpenCase
 from research_module.evidence.passages import Passage
+from research_module.evidence.reading.names import name_positions
 from research_module.evidence.rulings import ruling
 from research_module.neural.entailment import Judgement
 
@@ -20,9 +21,10 @@ class EntailmentModel(Protocol):
 type Loader = Callable[[Callable[[int, int], None]], EntailmentModel | None]
 
 # The model is far stricter than people are, so cross-validation puts the bar this low.
-THRESHOLD = 0.1
-# The source's own words in another order more often change the sense than keep it.
+THRESHOLD = 0.02
+# The nearer the wording, the likelier it is that what differs changes the sense.
 _REARRANGED = 0.9
+_ONE_WORD_CHANGED = 0.5
 _CONTRADICTED = 0.9
 _PASSAGES = 3
 _NARROW, _WIDE = 900, 1500  # characters
@@ -48,9 +50,9 @@ class LocalJudge:
     def _rule(self, model: EntailmentModel, examination: Examination) -> Ruling:
         """The closest passages first. Only if they fall short is more of the source read."""
         claim, passage = examination.claim.text, examination.passage
-        reworded = any(match.missing for match in examination.matches)
-        threshold = self._threshold if reworded else _REARRANGED
-        premises = [_narrow_premise(examination)] + [_wide_premise(examination)] * reworded
+        new_words = _new_words(examination)
+        threshold = {0: _REARRANGED, 1: _ONE_WORD_CHANGED}.get(new_words, self._threshold)
+        premises = [_narrow_premise(examination)] + [_wide_premise(examination)] * bool(new_words)
         for premise in dict.fromkeys(premises):
             (judgement,) = model.judge([(premise, claim)])
             if judgement.entailed >= max(threshold, judgement.contradicted):
@@ -75,6 +77,12 @@ def _is_for_the_model(examination: Examination) -> bool:
     """It reads only English."""
     english = examination.claim.language == "en"
     return bool(examination.objections and examination.matches) and english
+
+
+def _new_words(examination: Examination) -> int:
+    """Names do not count: another name is never another way to say the same thing."""
+    names = name_positions(examination.claim)
+    return sum(at not in names for match in examination.matches for at in match.missing)
 
 
 def _narrow_premise(examination: Examination) -> str:

@@ -49,6 +49,7 @@ def test_a_clash(one, other):
         (REVENUE, "Arvo's revenue was €3.9 billion in 2024."),
         ("Arvo 2 stores 10 GB.", "Arvo 3 stores 20 GB."),
         ("Arvo 2 supports nested transactions.", "Arvo 3 supports nested transactions."),
+        ("Arvo's imports were $4 million.", "Arvo's exports were $6 million."),
         ("The default is 5.", "The default is 8."),
     ],
 )

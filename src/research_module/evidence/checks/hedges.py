@@ -1,5 +1,6 @@
 """A claim is no more certain than its passage."""
 
+import re
 from collections.abc import Iterator
 
 from research_module.evidence.checks.objection import Objection, quoted
@@ -9,6 +10,8 @@ from research_module.evidence.matching import Match
 _SAME_WORDING = 0.6
 _SOFTENERS = frozenset({"can", "should", "kann", "konnen"})
 _CIRCUMSTANCES = frozenset({"when", "where", "whenever", "once", "after", "until", "with", "bei"})
+_POSSIBLE = re.compile("may|might|could|possibl|perhaps|konnte|可能|或")
+_INTENDED = re.compile("plan|intend|set to|due to|scheduled|expect|likely|probabl|计划|予定")
 _FUTURE = frozenset({"will", "would", "将"})
 _PAST = frozenset({"was", "were", "did", "had", "已", "了"})
 
@@ -19,6 +22,7 @@ def check_hedges(match: Match) -> Iterator[Objection]:
     if not hedged:
         yield from _dropped_hedges(match)
         yield from _dropped_conditions(match)
+    yield from _possibility_as_plan(match)
     yield from _future_as_past(match)
 
 
@@ -27,6 +31,17 @@ def _dropped_hedges(match: Match) -> Iterator[Objection]:
         certain = found.directly and match.coverage >= _SAME_WORDING
         reason = f"The source is less certain: it says {quoted(found.cue.text)}."
         yield Objection("unsupported" if certain else "unchecked", reason, match.passage)
+
+
+def _possibility_as_plan(match: Match) -> Iterator[Objection]:
+    mine = [token.key for token in match.tokens if token.kind == "hedge"]
+    theirs = [
+        found.cue for found in governing(match, lambda t: t.kind == "hedge") if found.directly
+    ]
+    only_possible = theirs and all(_POSSIBLE.match(cue.key) for cue in theirs)
+    if only_possible and mine and all(map(_INTENDED.match, mine)):
+        reason = f"The source is less certain: it says {quoted(theirs[0].text)}."
+        yield Objection("unsupported", reason, match.passage)
 
 
 def _dropped_conditions(match: Match) -> Iterator[Objection]:

@@ -7,7 +7,12 @@ from itertools import pairwise
 from research_module.evidence.checks.objection import Objection, quoted
 from research_module.evidence.matching import Match
 from research_module.evidence.passages import SourceReader
-from research_module.evidence.reading.names import is_capitalised, name_positions, unspaced_names
+from research_module.evidence.reading.names import (
+    is_capitalised,
+    name_positions,
+    proper_names,
+    unspaced_names,
+)
 from research_module.evidence.reading.sentence import Sentence, Token
 from research_module.text.terms import fold
 
@@ -47,6 +52,7 @@ def unknown_names(
 
 def check_roles(match: Match) -> Iterator[Objection]:
     yield from _substituted(match)
+    yield from _another_subject(match)
     yield from _swapped(match)
 
 
@@ -84,6 +90,18 @@ def _substituted(match: Match) -> Iterator[Objection]:
                 if other.key not in match.claim.keys and _only_difference(match, at):
                     reason = f"The source says this of {other.text}, not of {token.text}."
                     yield Objection("contradicted", reason, match.passage)
+
+
+def _another_subject(match: Match) -> Iterator[Objection]:
+    """The passage says "the firm", and the text around it is about a different one."""
+    passage, tokens = match.passage, match.claim.tokens
+    mine = proper_names(match.claim)
+    if not match.missing or proper_names(match.source):
+        return
+    around = {name for part in passage.context for name in proper_names(part)}
+    if around and not around & mine and all(tokens[at].key in mine for at in match.missing):
+        reason = f"The passage that says this is not about {tokens[match.missing[0]].text}."
+        yield Objection("unsupported", reason, passage)
 
 
 def _only_difference(match: Match, at: int) -> bool:

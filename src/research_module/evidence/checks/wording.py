@@ -14,17 +14,26 @@ _ARITHMETIC = keys_of("difference sum combined ratio change") | {UP, DOWN}
 _PRONOUNS = frozenset(
     {"it", "its", "they", "their", "he", "she", "his", "her", "this", "er", "sie"}
 )
+# They speak for the organisation that the title names.
+_OFFICERS = keys_of(
+    "ceo cfo chief executive officer chair chairman chairwoman president founder director board "
+    "management spokesperson spokesman spokeswoman"
+)
+# A table has no verbs, so a sentence about one of its figures has to supply them.
+_ROW_WORDS = keys_of("allow support cover limit space capacity edition option")
 _SUBJECT_WORDS = 4
 _DIRECTED = frozenset({"to", "from", "by", "for"})
 
 
 def check_wording(match: Match, derived: Collection[int]) -> Iterator[Objection]:
     tokens = match.claim.tokens
+    gives_a_cell = bool(match.passage.cells) and any(tokens[at].figure for at in match.pairs)
     new = [
         tokens[at].text
         for at in match.missing
         if at not in derived
         and not (derived and tokens[at].key in _ARITHMETIC)
+        and not (gives_a_cell and tokens[at].key in _ROW_WORDS)
         and not tokens[at].is_date  # the check of numbers has placed it
     ]
     if new:
@@ -77,7 +86,7 @@ def _ordered(match: Match) -> list[tuple[int, int]]:
 
 def _reorders(match: Match) -> bool:
     """One phrase may move. Two moves can swap who did what to whom."""
-    places = [theirs for _, theirs in _ordered(match)]
+    places = [theirs for mine, theirs in _ordered(match) if not match.claim.tokens[mine].figure]
     moves = sum(later < earlier for earlier, later in pairwise(places))
     voices = {any(t.key == "by" for t in tokens) for tokens in (match.tokens, match.source.tokens)}
     unspaced = is_bigram(match.source.tokens[places[0]].text) if places else False
@@ -116,7 +125,9 @@ def _changes_subject(match: Match) -> bool:
     subject = [source.tokens[at] for at in _words_before(match, place) or names[:1]]
     if not subject and source.tokens[0].key in _PRONOUNS and (before := match.passage.before):
         subject = [before.tokens[at] for at in name_positions(before)[:1] if at < 2]
-    return any(token.key not in match.claim.keys for token in subject)
+    speaks = source.tokens[place].key == "say"
+    accounted_for = match.claim.keys | (_OFFICERS if speaks else set[str]())
+    return any(token.key not in accounted_for for token in subject)
 
 
 def _changes_prepositions(match: Match) -> bool:

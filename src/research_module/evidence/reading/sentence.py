@@ -115,10 +115,10 @@ type _Span = tuple[int, int, TokenKind, Figure | None]
 
 
 def _spans(text: str, language: str) -> Iterator[_Span]:
-    special: list[_Span] = [(*link.span(), "word", None) for link in LINK.finditer(text)]
-    special += [(start, end, kind, None) for start, end, kind in find_cues(text)]
     figures = find_figures(text, decimal_comma=language in _DECIMAL_COMMA)
-    special += [(figure.start, figure.end, "figure", figure) for figure in figures]
+    special: list[_Span] = [(*link.span(), "word", None) for link in LINK.finditer(text)]
+    special.extend((start, end, kind, None) for start, end, kind in find_cues(text))
+    special.extend((figure.start, figure.end, "figure", figure) for figure in figures)
     position = 0
     for span in sorted(special, key=lambda span: span[0]):
         if span[0] >= position:

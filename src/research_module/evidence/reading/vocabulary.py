@@ -73,29 +73,38 @@ RESTRICTIVE = keys_of(
     "usually former non adjusted almost nearly except einige manche teilweise"
 )
 
-_OPPOSITES = (
+
+def _sides(*pairs: str) -> list[tuple[frozenset[str], ...]]:
+    return [tuple(keys_of(side) for side in pair.split("/")) for pair in pairs]
+
+
+# Both sides cannot hold of one subject at once.
+CONTRARIES = _sides(
     f"{UP} raise expand boost / {DOWN} cut reduce lower",
-    "more higher larger greater bigger mehr höher / less fewer lower smaller weniger niedriger",
-    "most highest largest biggest maximum best / least lowest smallest minimum worst",
+    "more higher larger greater bigger mehr höher / less fewer smaller weniger niedriger",
     "faster schneller / slower langsamer",
     "better improve / worse worsen",
     "cheaper / expensive dearer",
     "longer / shorter",
-    "before earlier vor / after later nach",
-    "above / below",
     "profit gewinn surplus / loss verlust deficit",
     "win / lose",
+    "approve accept / reject",
+    "required mandatory / optional",
+)
+# These may both hold, but a source that says one has not said the other.
+OPPOSITES = CONTRARIES + _sides(
+    "most highest largest biggest maximum best / least lowest smallest minimum worst",
+    "before earlier vor / after later nach",
+    "above / below",
     "buy / sell",
     "open eröffnet / close shut schließt",
     "enter join / leave exit quit",
     "enable allow permit / disable forbid prohibit prevent ban",
-    "approve accept / reject",
     "include / exclude",
     "add / remove",
     "succeed success / fail failure",
-    "required mandatory / optional",
     "true / false",
     "import / export",
+    "revenue sales turnover umsatz / profit income earnings gewinn",
     "all every always alle immer / some few most many several sometimes often usually einige",
 )
-OPPOSITES = [tuple(keys_of(side) for side in pair.split("/")) for pair in _OPPOSITES]
