@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from research_module.cli import checking, inspecting, running, terminal
+from research_module.cli import agents, checking, inspecting, pruning, running, terminal
 from research_module.contracts.errors import InputError, IntegrityError, ResearchError
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (running, inspecting, checking):
+for commands in (running, inspecting, checking, pruning, agents):
     app.add_typer(commands.app)
 
 
