@@ -7,6 +7,7 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import groupby
 from typing import Any
 
 import pypdfium2
@@ -17,6 +18,7 @@ from research_module.sources.read.sniff import damaged, password_protected
 _library: Any = pypdfium2
 _raw: Any = _library.raw
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe.
+_LEAD_IN = 12  # characters, enough to tell one "[1]" from the next
 _END_HYPHEN = "\x02"  # PDFium's mark for a hyphen that ends a line
 _WORD_OR_BREAK = re.compile(f"[^\\s{_END_HYPHEN}]+{_END_HYPHEN}?|\n")
 _BOLD = re.compile(rb"bold|black|heavy|-medi|cmbx|sfbx", re.IGNORECASE)
@@ -28,6 +30,40 @@ def read_pages(data: bytes) -> tuple[list[Page], dict[str, str]]:
         keys = ("Title", "Author", "Subject", "doi")
         information = {key: pdf.get_metadata_value(key) for key in keys}
         return [_page(pdf, index) for index in range(len(pdf))], information
+
+
+def read_links(data: bytes) -> list[tuple[str, str, str]]:
+    """For each link, in reading order: the text just before it, its own text, and its target."""
+    with _ONE_AT_A_TIME, closing(_open(data)) as pdf:
+        return [link for index in range(len(pdf)) for link in _links(pdf, index)]
+
+
+def _links(pdf: Any, index: int) -> Iterator[tuple[str, str, str]]:
+    with closing(pdf[index]) as page, closing(page.get_textpage()) as text:
+        characters = _characters(text.raw)
+        start = 0
+        targets = (_target_at(pdf, page, text, at) for at in range(len(characters)))
+        for target, run in groupby(targets):
+            end = start + len(list(run))
+            if target:
+                yield characters[max(0, start - _LEAD_IN) : start], characters[start:end], target
+            start = end
+
+
+def _target_at(pdf: Any, page: Any, text: Any, at: int) -> str:
+    left, bottom, right, top = text.get_charbox(at)
+    link = _raw.FPDFLink_GetLinkAtPoint(page.raw, (left + right) / 2, (bottom + top) / 2)
+    action = link and _raw.FPDFLink_GetAction(link)
+    if not action:
+        return ""
+    target = ctypes.create_string_buffer(_raw.FPDFAction_GetURIPath(pdf.raw, action, None, 0))
+    _raw.FPDFAction_GetURIPath(pdf.raw, action, target, len(target))
+    return target.value.decode("utf-8", "replace")
+
+
+def _characters(text: Any) -> str:
+    codes = (_raw.FPDFText_GetUnicode(text, n) for n in range(_raw.FPDFText_CountChars(text)))
+    return "".join([chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes])
 
 
 def _open(data: bytes) -> Any:
@@ -46,8 +82,7 @@ def _page(pdf: Any, index: int) -> Page:
 
 
 def _lines(text: Any, page: int) -> Iterator[Line]:
-    codes = (_raw.FPDFText_GetUnicode(text, n) for n in range(_raw.FPDFText_CountChars(text)))
-    characters = "".join([chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes])
+    characters = _characters(text)
     words: list[Word] = []
     for found in _WORD_OR_BREAK.finditer(characters + "\n"):
         if found[0] != "\n":
