@@ -21,7 +21,6 @@ class CitedReader:
         self._report = report
         self._run_root = run_root
         self._web = web
-        self._one_file = asyncio.Lock()  # PDFium must not be used from two threads at once
 
     async def read(self, caller: Caller, citation: str) -> SourceText | Source:
         """A Source is unread, with the reason."""
@@ -30,8 +29,7 @@ class CitedReader:
         if citation.startswith("[") and citation.endswith("]"):
             return _unread(citation, "the report gives no URL, DOI or file for this reference")
         try:
-            async with self._one_file:
-                return await asyncio.to_thread(self._file, citation)
+            return await asyncio.to_thread(self._file, citation)
         except UnreadableError as error:
             return _unread(citation, error.cause)
 

@@ -11,7 +11,10 @@ from research_module.text.terms import function_words, words
 
 _LABELS = re.compile(
     r"[\[【]\^?([\w.-]{1,40}(?:\s?[,;–]\s?[0-9-]{1,7}){0,30})[\]】]|\^([0-9]{1,3}(?:,[0-9]{1,3})*)"
-    r"|([⁰¹²³⁴-⁹]{1,3})"
+    r"|([⁰¹²³⁴-⁹]{1,3}"
+    # A raised mark that has lost its height, as in "grew fast.3 Costs fell".
+    r"|(?<=(?:[^\W0-9]{2}|.[%)\"”])\.)[0-9]{1,3}(?:,[0-9]{1,3})*(?= |$)"
+    r"|(?<=\b[12][0-9]{3}\.)[0-9]{1,2}(?= [A-Z]|$))"
 )
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _WORDS_FOR_A_SOURCE = r"(?:sources?|src|ref(?:erence)?|link|cite|citation|quelle|来源|出处|出典)"
@@ -20,6 +23,7 @@ _BARE_MARK = re.compile(
     r"|(?:https?://|www\.|doi:|10\.[0-9]{4})\S+",
     re.IGNORECASE,
 )
+_BASE = re.compile(r"\b(?:10|2|[ck]?m)$")
 _HOLE = "\0"
 _INTRODUCTION = rf"(?:(?:{_WORDS_FOR_A_SOURCE}|see(?: also)?|via|from|cf\.|doi)[:：]? ?)"
 _HOLES = rf"{_HOLE}(?:[ ,;]*(?:and )?{_HOLE})*"
@@ -102,7 +106,7 @@ def _labelled(
             numbers = all(re.fullmatch("[1-9][0-9]{0,2}", label) for label in labels)
             cites = known or (bool(labels) and numbers and not before.isalnum())
         else:  # unless it is an exponent, as in 10^6 or m²
-            cites = known and not re.search(r"(?:\b10|\b[ck]?m|\b2)$", text[: found.start()][-4:])
+            cites = known and not _BASE.search(text, max(0, found.start() - 3), found.start())
         if cites:
             targets = [t for label in labels for t in references.get(label) or [f"[{label}]"]]
             yield found.start(), found.end(), tuple(targets)

@@ -17,6 +17,7 @@ _HEADING = re.compile(
 )
 _BRACKETED = re.compile(r"(?:^|(?<=\s))\[\^?([\w.-]{1,40})\]:?(?=\s|$)")
 _NUMBERED = re.compile(r"(?:^|(?<=\s))\^?([0-9]{1,3})(?:[.)]\s|\s(?=\D))")
+_PAGE_NOTE = re.compile(r"([0-9]{1,3})(?: ?(?=https?://|www\.|doi:)|(?=[A-Z][a-z]))")
 _RUN_IN = re.compile(rf"(?:{_HEADING.pattern})\s*(?=\[1\] )", re.IGNORECASE)
 
 
@@ -73,6 +74,8 @@ def _entries(document: Document, block: Block, in_list: bool) -> Iterator[tuple[
     text = document.text_of(block)
     if _BRACKETED.match(text) or _RUN_IN.match(text):
         labels = list(_BRACKETED.finditer(text))
+    elif page_note := _PAGE_NOTE.match(text) if block.page else None:
+        labels = [page_note]
     elif in_list and block.kind != "list_item" and _NUMBERED.match(text):
         labels = _counting_up(list(_NUMBERED.finditer(text)))
     else:

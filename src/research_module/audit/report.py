@@ -39,7 +39,12 @@ def read_file(path: Path) -> bytes:
 
 
 def _read(data: bytes, name: str) -> tuple[Document, str | None]:
-    if sniff.is_pdf(data, name) or sniff.is_zip(data):
+    if sniff.is_pdf(data, name):
+        from research_module.audit.pdf_links import with_links
+
+        with parser_failures_refused():
+            return with_links(read_document(data, name), data), None
+    if sniff.is_zip(data):
         return read_document(data, name), None
     markup = checked_text(data, name)
     if sniff.text_format(markup, name, "") != "html":

@@ -37,6 +37,7 @@ def parse(tmp_path):
         "Arvo grew 5% in 2024 [2].\n\n## References\n\n1. b.md\n2. [Review](a.md), 2024.",
         "Arvo grew 5% in 2024 [7].\n\n## Sources\n\n3. b.md\n7. a.md",
         "Arvo grew 5% in 2024.²\n\nSources:\n\n[1] b.md\n[2] Review, a.md",
+        "Arvo grew 5% in 2024.1\n\n## Works cited\n\n1. Review, a.md",
         "- Arvo grew 5% in 2024.\n\nSource: [review](a.md)",
     ],
 )
@@ -114,6 +115,19 @@ def test_docx(tmp_path):
     report.save(tmp_path / "r.docx")
     (statement,) = parse_report(tmp_path / "r.docx").statements
     assert (statement.text, statement.citations) == ("Arvo grew 5%.", ["https://a.example/r"])
+
+
+def test_pdf_links_and_footnotes(tmp_path):
+    typst = pytest.importorskip("typst")
+    markup = """Arvo grew 5% (#link("https://a.example/r")[source]).
+    Belmek shrank.#footnote[https://b.example/n]
+    Corvin has #link("https://c.example/")[nine large plants] in Peru."""
+    (tmp_path / "r.pdf").write_bytes(typst.compile(markup.encode()))
+    assert [(s.text, s.citations) for s in parse_report(tmp_path / "r.pdf").statements] == [
+        ("Arvo grew 5%.", ["https://a.example/r"]),
+        ("Belmek shrank.", ["https://b.example/n"]),
+        ("Corvin has nine large plants in Peru.", ["https://c.example/"]),
+    ]
 
 
 def test_an_empty_report_is_refused(parse):

@@ -14,6 +14,7 @@ from research_module.evidence.reading.names import (
     unspaced_names,
 )
 from research_module.evidence.reading.sentence import Sentence, Token
+from research_module.evidence.reading.vocabulary import LIGHT
 from research_module.text.terms import fold
 
 _ADJECTIVE_ENDING = re.compile(r"(?<=.{4})(?:i?an|n|ese|ish|i|a|e)$")
@@ -96,7 +97,8 @@ def _another_subject(match: Match) -> Iterator[Objection]:
     """The passage says "the firm", and the text around it is about a different one."""
     passage, tokens = match.passage, match.claim.tokens
     mine = proper_names(match.claim)
-    if not match.missing or proper_names(match.source):
+    points_back = any(t.key in LIGHT or t.key in ("it", "its") for t in match.source.tokens[:2])
+    if not (match.missing and points_back) or proper_names(match.source):
         return
     around = {name for part in passage.context for name in proper_names(part)}
     if around and not around & mine and all(tokens[at].key in mine for at in match.missing):

@@ -145,6 +145,8 @@ def _wins(claim: Sentence, at: int, rival: _Stated, same: _Stated) -> bool:
             return True
     fits_nothing_better = all(same.fit[key] <= rival.fit[key] for key in same.fit)
     lead = rival.weight - same.weight
+    if same.figure.dates and claim.figures[at].dates[0].day and not rival.figure.dates[0].day:
+        return False  # a day that the source gives is no coincidence, as a year might be
     if same.figure.dates and same.fits_closely:
         return fits_nothing_better and lead > OWN / 2
     return rival.fits_closely and (lead >= _OUTWEIGHS or (fits_nothing_better and lead > OWN / 2))
