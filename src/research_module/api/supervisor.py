@@ -101,7 +101,7 @@ class _Supervisor:
 
     def run(self, sitting: Sitting) -> None:
         state = read_state(self._root)
-        self._ready(state, sitting)
+        make_ready(self._store, state, sitting)
         phases = _phases_to_run(state, sitting)
         if not phases and state.state == "finished":
             return
@@ -115,17 +115,6 @@ class _Supervisor:
                 lifecycle.save_costs(self._store, state)
             raise
         self._record(ending)
-
-    def _ready(self, state: RunState, sitting: Sitting) -> None:
-        inspect_files(
-            self._store, state, EDITABLE, accept_edits=sitting.accept_edits, repair=sitting.repair
-        )
-        caps = (state.budget_cap_usd, state.time_cap_minutes)
-        if sitting.budget_cap_usd is not None:
-            state.budget_cap_usd = float(sitting.budget_cap_usd)
-        if sitting.time_cap_minutes is not None:
-            state.time_cap_minutes = float(sitting.time_cap_minutes)
-        lifecycle.reopen(state, caps_changed=caps != (state.budget_cap_usd, state.time_cap_minutes))
 
     def _run_phases(self, phases: list[str]) -> Ending:
         with ExitStack() as processes:
@@ -194,6 +183,17 @@ class _Supervisor:
             config=self._setup.config.model_dump(exclude_unset=True),
             interactive=self._attendance.interactive,
         )
+
+
+def make_ready(store: Store, state: RunState, sitting: Sitting) -> None:
+    """Check the files, apply the caps, and reopen what fell short."""
+    inspect_files(store, state, EDITABLE, accept_edits=sitting.accept_edits, repair=sitting.repair)
+    caps = (state.budget_cap_usd, state.time_cap_minutes)
+    if sitting.budget_cap_usd is not None:
+        state.budget_cap_usd = float(sitting.budget_cap_usd)
+    if sitting.time_cap_minutes is not None:
+        state.time_cap_minutes = float(sitting.time_cap_minutes)
+    lifecycle.reopen(state, caps_changed=caps != (state.budget_cap_usd, state.time_cap_minutes))
 
 
 def _phases_to_run(state: RunState, sitting: Sitting) -> list[str]:

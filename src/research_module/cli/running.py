@@ -15,57 +15,32 @@ app = typer.Typer()
 def run(
     context: typer.Context,
     topic: Annotated[str, Argument(metavar="TOPIC", help="The question to research.")] = "",
-    source: Annotated[
-        list[str] | None,
-        Option(
-            "--source",
-            "-s",
-            metavar="PATH|URL",
-            help="A file, folder, page or URL/* to research. Repeatable. Default: the web.",
-        ),
-    ] = None,
-    web: Annotated[bool, Option("--web", help="Search the web as well as the sources.")] = False,
+    source: options.Sources = None,
+    web: options.Web = False,
     offline: options.Offline = False,
     model: options.Model = None,
-    provider: Annotated[
-        list[str] | None,
-        Option(metavar="NAME", help="Only perplexity, anthropic, openai, gemini or search."),
-    ] = None,
+    provider: options.Providers = None,
     budget: options.Budget = None,
     time: options.Time = None,
     depth: options.Depth = None,
-    angles: Annotated[int | None, Option(metavar="N", help="Most sub-questions to plan.")] = None,
-    rounds: Annotated[int | None, Option(metavar="N", help="Most rounds of research.")] = None,
-    max_sources: Annotated[int | None, Option(metavar="N", help="Most sources to use.")] = None,
+    angles: options.Angles = None,
+    rounds: options.Rounds = None,
+    max_sources: options.MaxSources = None,
     votes: options.Votes = None,
     refutations: options.Refutations = None,
-    concurrency: Annotated[int | None, Option(metavar="N", help="Tasks at once, to 20.")] = None,
-    words: Annotated[int | None, Option(metavar="N", help="Most words in the report.")] = None,
-    max_claims: Annotated[int | None, Option(metavar="N", help="Most claims to check.")] = None,
-    allow_domain: Annotated[
-        list[str] | None, Option(metavar="D", help="Use only these domains, such as *.gov.")
-    ] = None,
-    deny_domain: Annotated[
-        list[str] | None, Option(metavar="D", help="Never use these domains.")
-    ] = None,
-    since: Annotated[
-        str | None, Option(metavar="DATE", help="Drop pages published before YYYY-MM-DD.")
-    ] = None,
-    register: Annotated[
-        str | None, Option(metavar="R", help="teach, survey, analyze (the default) or advocate.")
-    ] = None,
-    domain_notes: Annotated[
-        str | None, Option(metavar="TEXT", help="What writers should know of the field.")
-    ] = None,
-    inference_depth: Annotated[
-        str | None, Option(metavar="D", help="none, cautious (the default) or bold.")
-    ] = None,
+    concurrency: options.Concurrency = None,
+    words: options.Words = None,
+    max_claims: options.MaxClaims = None,
+    allow_domain: options.AllowDomains = None,
+    deny_domain: options.DenyDomains = None,
+    since: options.Since = None,
+    register: options.Register = None,
+    domain_notes: options.DomainNotes = None,
+    inference_depth: options.InferenceDepth = None,
     until: Annotated[
         str | None, Option(metavar="PHASE", help="Stop after scope, plan or fanout.")
     ] = None,
-    offline_scoper: Annotated[
-        bool, Option("--offline-scoper", help="Scope without the model.")
-    ] = False,
+    offline_scoper: options.OfflineScoper = False,
     from_run: Annotated[
         str | None, Option("--from", metavar="RUN", help="Follow up on an earlier run.")
     ] = None,
@@ -74,6 +49,7 @@ def run(
         Option("--id", metavar="KEY", help="Start, resume or return the run with this id."),
     ] = None,
     resume: Annotated[str | None, Option(metavar="RUN", help="Resume a run instead.")] = None,
+    vault: options.Vault = None,
     accept_edits: options.AcceptEdits = False,
     output: Annotated[
         Path | None,

@@ -1,14 +1,28 @@
 """What a user can configure."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from research_module.contracts.settings import Depth, InferenceDepth, Register
 
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Minutes = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+
+def checked_slug(slug: str) -> str:
+    """It becomes a folder's name."""
+    if not re.fullmatch(r"[^\W_][\w.-]{0,63}", slug):
+        raise ValueError(
+            "a vault's name is up to 64 letters, digits, dots, hyphens and underscores, "
+            "and begins with a letter or digit"
+        )
+    return slug
+
+
+VaultSlug = Annotated[str, AfterValidator(checked_slug)]
 
 
 class Price(BaseModel):
@@ -60,10 +74,18 @@ class ResearchModuleConfig(BaseModel):
     depth: Depth = "high"
     report_register: Register = "analyze"
     domain_notes: str = ""
+    skills_dir: Path = Path("skills")
     inference_depth: InferenceDepth = "cautious"
+
+    temporal_address: str | None = None  # these two override the SDK's own configuration
+    temporal_namespace: str | None = None
+    temporal_task_queue: str = Field(default="research", min_length=1)
+    temporal_heartbeat_seconds: float = Field(default=30, ge=1, le=3600)
 
     workspace: Path = Path("runs")
     cache_dir: Path | None = None
+    vault_slug: VaultSlug | None = None  # a project's vault, in place of the workspace's own
+    vault_fresh_days: int = Field(default=30, ge=0, le=36_500)  # how long a kept page is reused
     searxng_url: str | None = None
     searches: list[str] = []  # back ends by name; by default the keys present decide
     endpoints: dict[str, str] = {}  # other base URLs for search and scholarly services, by name
