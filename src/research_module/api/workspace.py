@@ -38,13 +38,19 @@ class RunSummary(BaseModel):
 
 def new_run_id(topic: str) -> str:
     """Short, safe on any file system, and in date order."""
+    parts = [f"{datetime.now():%Y%m%d}", slug_of(topic), secrets.token_hex(3)]
+    return "-".join(filter(None, parts))
+
+
+def slug_of(topic: str) -> str:
+    """Its first words in ASCII, which may be none."""
     plain = unicodedata.normalize("NFKD", topic).encode("ascii", "ignore").decode().lower()
     slug = ""
     for word in re.findall("[a-z0-9]+", plain):
         if len(slug) + len(word) > _SLUG_LENGTH:
             break
         slug += f"{word}-"
-    return f"{datetime.now():%Y%m%d}-{slug}{secrets.token_hex(3)}"
+    return slug.removesuffix("-")
 
 
 def read_state(root: Path) -> RunState:
