@@ -26,7 +26,7 @@ _DAY = 86_400
 _USUAL_DAYS = 30
 # Longer than anything takes to be written, or than a run of another version goes on reading.
 _GRACE_SECONDS = _DAY
-_ABANDONED = re.compile(r"\.(new|pruned)-[0-9a-f]{16}")
+_ABANDONED = re.compile(r"\.(new|pruned|text)-[0-9a-f]{16}")
 _VERSION = re.compile("[0-9a-f]{12}")
 _BUSY = "it is busy"
 
@@ -149,18 +149,15 @@ def _abandoned(parents: list[Path], settled: float) -> list[Path]:
 
 
 def _stale_cache(cache: Path, cutoff: float, settled: float) -> Iterator[Path]:
-    from research_module.sources.index.store import index_version
     from research_module.sources.library.cache import reader_version
 
-    for name, current in (("documents", reader_version()), ("index", index_version())):
-        if (cache / name).is_symlink():
-            continue
-        for version in _folders(cache / name, _VERSION):
-            files = sorted(_files(version))
-            if version.name == current:
-                yield from (file for file in files if _last_used(file) < min(cutoff, settled))
-            elif all(_last_used(file) < settled for file in files):
-                yield version
+    parents = [path for path in (cache / "documents", cache / "index") if not path.is_symlink()]
+    for version in (folder for parent in parents for folder in _folders(parent, _VERSION)):
+        old_reader = version.parent.name == "documents" and version.name != reader_version()
+        unused_since = settled if old_reader else min(cutoff, settled)
+        files = sorted(_files(version))
+        unused = [file for file in files if _last_used(file) < unused_since]
+        yield from [version] if unused and unused == files else unused
 
 
 def _folders(parent: Path, name: re.Pattern[str]) -> list[Path]:
