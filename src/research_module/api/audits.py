@@ -12,7 +12,7 @@ from research_module.api.outputs import ResearchModuleOutput, refusal
 from research_module.api.runs import create, sitting_of
 from research_module.api.starting import relative_to_run, require_writable_workspace
 from research_module.api.stored import StoredRun
-from research_module.api.supervisor import Attendance, supervise
+from research_module.api.supervisor import Attendance, Sitting, supervise
 from research_module.api.workspace import new_run_id
 from research_module.contracts import layout
 from research_module.contracts.audit import AuditedStatement
@@ -57,36 +57,42 @@ def audit_report(
 def run_audit(
     path: Path, options: dict[str, Any], setup: Setup, attendance: Attendance
 ) -> AuditOutput:
-    from research_module.wiring.selection import select_models
-
     try:
-        request = parse_input({**options, "topic": f"Audit of {path.name}"})
-        setup = setup.with_workspace(request.workspace_parent)
-        if not path.is_file():
-            raise InputError(f"{path} is not a file", "Name a Markdown, HTML, DOCX or PDF report.")
-        require_writable_workspace(setup.config.workspace)
-        root = setup.config.workspace / new_run_id(f"audit {path.stem}")
-        depth = request.depth or setup.config.depth
-        bounds = DEPTH_BOUNDS[depth]
-        votes = request.votes or bounds.votes
-        settings = RunSettings(
-            topic=relative_to_run(path, root),
-            web=not request.offline,
-            offline=request.offline,
-            depth=depth,
-            votes=votes,
-            refutations=min(request.refutations or bounds.refutations, votes),
-            concurrency=request.concurrency or bounds.concurrency,
-            requested_model=request.model,
-            local_models=setup.config.local_models,
-            max_retries=setup.config.max_retries_per_call,
-        )
-        models = select_models(settings, setup.config, setup.env)
-        sitting = sitting_of(request)
-        create(root, "audit", settings.model_copy(update={"models": models}), setup, sitting)
+        root, setup, sitting = create_audit(path, options, setup)
     except ResearchError as error:
         return audit_output(refusal(error))
     return audit_output(supervise(root, setup, sitting, attendance))
+
+
+def create_audit(path: Path, options: dict[str, Any], setup: Setup) -> tuple[Path, Setup, Sitting]:
+    """A new run, and what to supervise it with."""
+    from research_module.wiring.selection import select_models
+
+    request = parse_input({**options, "topic": f"Audit of {path.name}"})
+    setup = setup.with_workspace(request.workspace_parent)
+    if not path.is_file():
+        raise InputError(f"{path} is not a file", "Name a Markdown, HTML, DOCX or PDF report.")
+    require_writable_workspace(setup.config.workspace)
+    root = setup.config.workspace / new_run_id(f"audit {path.stem}")
+    depth = request.depth or setup.config.depth
+    bounds = DEPTH_BOUNDS[depth]
+    votes = request.votes or bounds.votes
+    settings = RunSettings(
+        topic=relative_to_run(path, root),
+        web=not request.offline,
+        offline=request.offline,
+        depth=depth,
+        votes=votes,
+        refutations=min(request.refutations or bounds.refutations, votes),
+        concurrency=request.concurrency or bounds.concurrency,
+        requested_model=request.model,
+        local_models=setup.config.local_models,
+        max_retries=setup.config.max_retries_per_call,
+    )
+    models = select_models(settings, setup.config, setup.env)
+    sitting = sitting_of(request)
+    create(root, "audit", settings.model_copy(update={"models": models}), setup, sitting)
+    return root, setup, sitting
 
 
 def audit_output(run: ResearchModuleOutput) -> AuditOutput:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from research_module.cli import agents, checking, inspecting, pruning, running, terminal
+from research_module.cli import agents, checking, inspecting, pruning, running, serving, terminal, vault
 from research_module.contracts.errors import InputError, IntegrityError, ResearchError
 
 app = typer.Typer(
@@ -18,8 +18,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (running, inspecting, checking, pruning, agents):
+for commands in (running, inspecting, checking, pruning, agents, serving):
     app.add_typer(commands.app)
+app.add_typer(vault.app)
 
 
 @app.callback(invoke_without_command=True)

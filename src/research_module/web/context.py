@@ -1,0 +1,34 @@
+"""What routes ask for by annotation."""
+
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from research_module.api.limits import Limits, UnknownError
+from research_module.api.stored import StoredRun
+
+
+def _limits(request: Request) -> Limits:
+    return request.app.state.limits
+
+
+ServerLimits = Annotated[Limits, Depends(_limits)]
+
+
+def _run_root(run_id: str, limits: ServerLimits) -> Path:
+    return limits.run(run_id)
+
+
+RunRoot = Annotated[Path, Depends(_run_root)]
+
+
+def _reported_run_root(root: RunRoot) -> Path:
+    run = StoredRun(root)
+    if not run.has_report:
+        missing = run.lacks("report")
+        raise UnknownError(missing.cause, missing.next_step)
+    return root
+
+
+ReportedRunRoot = Annotated[Path, Depends(_reported_run_root)]
