@@ -8,7 +8,17 @@ from typing import Annotated
 
 import typer
 
-from research_module.cli import agents, checking, inspecting, pruning, running, serving, terminal, vault
+from research_module.cli import (
+    agents,
+    checking,
+    cluster,
+    inspecting,
+    pruning,
+    running,
+    serving,
+    terminal,
+    vault,
+)
 from research_module.contracts.errors import InputError, IntegrityError, ResearchError
 
 app = typer.Typer(
@@ -21,6 +31,7 @@ app = typer.Typer(
 for commands in (running, inspecting, checking, pruning, agents, serving):
     app.add_typer(commands.app)
 app.add_typer(vault.app)
+app.add_typer(cluster.app)
 
 
 @app.callback(invoke_without_command=True)
