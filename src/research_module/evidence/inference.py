@@ -50,7 +50,8 @@ def _novelties(text: str, known: Sequence[str], language: str | None) -> Iterato
     for quotation in find_quotations(text):
         if not any(map(quotation_pattern(quotation).search, known)):
             yield f"the quotation {quoted(quotation)}"
-    sentence = read_sentence(text, language or detect_language(text))
+    detected = detect_language(text)  # English also when the text is too short to tell
+    sentence = read_sentence(text, language if language and detected == "en" else detected)
     read = list(map(_read, known))
     figures = [figure for figure in sentence.figures.values() if not figure.loose]
     shown = [f for f in figures if any(same_value(f, other) for k in read for other in k.figures)]

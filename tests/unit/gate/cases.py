@@ -142,6 +142,8 @@ CASES = [
             "Norvane bought Tessaro in July 2022.",
             "Norvane bought Tessaro in 2023.",
             "Sales were $3.4 billion in 2022.",
+            "Sales were $3.4 billion in 2021.",
+            "Freight volume rose 2% in Spain and fell 6% in Italy.",
             "Sales rose 15%, from $3.1 billion in 2022 to $3.4 billion in 2023.",
             "Sales fell 9.7%, from $3.1 billion in 2022 to $3.4 billion in 2023.",
             "Delivery takes 3 days.",

@@ -38,6 +38,22 @@ def test_a_paraphrase_is_unchecked_without_a_model():
     assert by_code("Norvane manages 240 warehouses.", REVIEW).verdict == "unchecked"
 
 
+@pytest.mark.parametrize(
+    ("text", "paraphrase"),
+    [
+        (
+            "Quill does not enforce foreign keys by default.",
+            "Foreign keys are off by default in Quill.",
+        ),
+        ("Arvo was not profitable until 2019.", "Arvo became profitable in 2019."),
+        ("The drug may lower blood pressure.", "A study suggests the drug lowers blood pressure."),
+        ("Fees fell from $90 in 2010 to $14 in 2023.", "By 2023, fees had sunk to $14."),
+    ],
+)
+def test_code_leaves_a_fair_paraphrase_to_a_model(text, paraphrase):
+    assert by_code(paraphrase, text).verdict == "unchecked"
+
+
 def test_a_ruling_quotes_the_passage_that_decided_it():
     text = source(REVIEW)
     ruling = by_code("Norvane runs 250 depots.", text)
@@ -75,6 +91,11 @@ def test_a_span_that_cuts_off_a_denial_or_hedge_does_not_pass_as_verbatim(clip):
 def test_a_figure_is_not_lent_to_the_name_it_is_compared_with():
     text = "Sodium cells stored 152 Wh/kg, against 181 Wh/kg for iron phosphate (LFP) cells."
     assert by_code("LFP cells stored 152 Wh/kg.", text).verdict == "contradicted"
+
+
+def test_a_date_from_another_clause_does_not_pass():
+    text = "In 2022 Arvo had 100 offices, having been founded in 1998."
+    assert by_code("Arvo had 100 offices in 1998.", text).verdict == "contradicted"
 
 
 def test_a_long_source_is_searched():

@@ -37,6 +37,10 @@ def test_an_inference_brings_no_fact(text, named):
     assert named in ruling.reason
 
 
+def test_a_short_german_heading_is_not_taken_for_names():
+    assert check_label("Kosten und Grenzen", PREMISES, "de").verdict == "supported"
+
+
 def test_an_inference_needs_premises():
     assert check_inference("Wait.", []).verdict == "unsupported"
 

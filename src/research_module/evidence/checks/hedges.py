@@ -8,7 +8,7 @@ from research_module.evidence.checks.scope import governing
 from research_module.evidence.matching import Match
 
 _SAME_WORDING = 0.6
-_SOFTENERS = frozenset({"can", "should", "kann", "konnen"})
+_SOFTENERS = frozenset({"can", "should", "suggest", "indic", "kann", "konnen"})
 _CIRCUMSTANCES = frozenset({"when", "where", "whenever", "once", "after", "until", "with", "bei"})
 _POSSIBLE = re.compile("may|might|could|possibl|perhaps|konnte|可能|或")
 _INTENDED = re.compile("plan|intend|set to|due to|scheduled|expect|likely|probabl|计划|予定")

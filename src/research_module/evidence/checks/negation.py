@@ -1,5 +1,6 @@
 """A claim negates what its passage negates, and nothing else."""
 
+import re
 from collections.abc import Iterator
 
 from research_module.evidence.checks.objection import Objection, quoted
@@ -9,6 +10,10 @@ from research_module.evidence.matching import Match
 
 # Below this share of words in common, a missing "not" may be a paraphrase of it.
 _SAME_WORDING = 0.75
+_NEGATIVE = re.compile(
+    r"(?:un(?!der|it|iv)|in(?!c[lr]|tr|te|st|fo)|im(?=p[eo]s|m)|dis|non|ir|il)\w{4}|\w+less$"
+    r"|(?:off|only|free|zero|same)$|absen|miss|exclu|omit|avoid|prevent|forb|prohib|ignor|skip|optional"
+)
 
 
 def check_negation(match: Match) -> Iterator[Objection]:
@@ -24,10 +29,16 @@ def check_negation(match: Match) -> Iterator[Objection]:
 
 
 def _dropped(match: Match, found: Governing) -> Objection:
-    certain = found.directly and match.coverage >= _SAME_WORDING
+    certain = found.directly and match.coverage >= _SAME_WORDING and not _may_imply_it(match)
     verb = "denies" if found.cue.kind == "denial" else "negates"
     reason = f"The source {verb} this with {quoted(found.cue.text)}."
     return Objection("contradicted" if certain else "unchecked", reason, match.passage)
+
+
+def _may_imply_it(match: Match) -> bool:
+    """Words such as "disabled" may stand for a "not", and "not until" says when."""
+    new = [match.claim.tokens[at].text.lower() for at in match.missing]
+    return bool(new) and ("until" in match.source.keys or any(map(_NEGATIVE.match, new)))
 
 
 def _added(match: Match, at: int) -> Objection:

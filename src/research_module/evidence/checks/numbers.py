@@ -138,18 +138,46 @@ def _wins(claim: Sentence, at: int, rival: _Stated, same: _Stated) -> bool:
     counted = _next_word(claim, at)
     if counted and counted == same.next_word != rival.next_word:
         return False
-    if rival.passage is same.passage and not same.figure.dates:
-        labels = {claim.tokens[at].key for at in name_positions(claim)}
-        labels |= {token.key for token in claim.tokens if token.is_date}
-        if any(same.fit.get(key) == ANOTHERS and rival.fit[key] == OWN for key in labels):
+    if rival.passage is same.passage:
+        if _left_to_other_checks(claim, at, rival):
+            return False
+        if not same.figure.dates and _has_anothers_label(claim, same, rival):
             return True
     fits_nothing_better = all(same.fit[key] <= rival.fit[key] for key in same.fit)
     lead = rival.weight - same.weight
-    if same.figure.dates and claim.figures[at].dates[0].day and not rival.figure.dates[0].day:
+    if _has_day(claim.figures[at]) and not _has_day(rival.figure):
         return False  # a day that the source gives is no coincidence, as a year might be
     if same.figure.dates and same.fits_closely:
         return fits_nothing_better and lead > OWN / 2
     return rival.fits_closely and (lead >= _OUTWEIGHS or (fits_nothing_better and lead > OWN / 2))
+
+
+def _left_to_other_checks(claim: Sentence, at: int, rival: _Stated) -> bool:
+    """An amount's check places its date, and the figures of "3 against 5" share their words."""
+    token = claim.tokens[at]
+    beside = [f for p, f in claim.figures.items() if p != at and not f.dates and not f.loose]
+    if token.is_date:
+        kinds = [figure.kind for figure in rival.passage.sentence.figures.values()]
+        return any(kinds.count(figure.kind) > 1 for figure in beside)
+    return any(
+        same_value(figure, rival.figure) and _side_by_side(claim, at, place)
+        for place, figure in claim.figures.items()
+        if figure in beside
+    )
+
+
+def _has_day(figure: Figure) -> bool:
+    return any(date.day for date in figure.dates)
+
+
+def _side_by_side(claim: Sentence, one: int, other: int) -> bool:
+    return abs(one - other) <= 2 and claim.tokens[one].clause == claim.tokens[other].clause
+
+
+def _has_anothers_label(claim: Sentence, same: _Stated, rival: _Stated) -> bool:
+    labels = {claim.tokens[at].key for at in name_positions(claim)}
+    labels |= {token.key for token in claim.tokens if token.is_date}
+    return any(same.fit.get(key) == ANOTHERS and rival.fit[key] == OWN for key in labels)
 
 
 def _next_word(sentence: Sentence, at: int) -> str:
