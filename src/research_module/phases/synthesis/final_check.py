@@ -104,7 +104,8 @@ def _exhibit(statement: Statement, desk: Desk) -> Exhibit:
 
 def _inference_outcome(statement: Statement, desk: Desk) -> Outcome:
     premises = [desk.claims[each].text for each in statement.claim_ids]
-    ruling = check_inference(statement.text, [*premises, *desk.dossier.own_words])
+    known = [*premises, *desk.dossier.own_words]
+    ruling = check_inference(statement.text, known, desk.dossier.brief.language)
     return Outcome(_exhibit(statement, desk), ruling)
 
 

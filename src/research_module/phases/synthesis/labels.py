@@ -42,9 +42,10 @@ class LabelCheck:
     def _objection(self, text: str) -> Ruling | None:
         if all(map(self._is_copied, text.split(" › "))):
             return None
-        ruling = check_label(text, self._known)
+        language = self._dossier.brief.language
+        ruling = check_label(text, self._known, language)
         if ruling.verdict != "supported" and (plain := self._ordinary_opening(text)):
-            ruling = check_label(text, [*self._known, plain])
+            ruling = check_label(text, [*self._known, plain], language)
         return None if ruling.verdict == "supported" else ruling
 
     def _is_copied(self, text: str) -> bool:
