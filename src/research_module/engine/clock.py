@@ -24,6 +24,9 @@ class Clock:
     def left(self) -> float:
         return self._allowed - self.worked
 
+    def add(self, seconds: float) -> None:
+        self._banked += seconds
+
     def limit_error(self) -> LimitError:
         return LimitError(f"The time cap of {self._cap_minutes:g} minutes was reached")
 

@@ -5,7 +5,9 @@ import os
 import signal
 import sys
 import threading
+import time
 from queue import SimpleQueue
+from typing import cast
 
 
 def main() -> None:
@@ -14,12 +16,19 @@ def main() -> None:
     lines: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_live_while_stdin_is_open, args=(lines,), daemon=True).start()
 
+    # structlog would spend a tenth of a second importing it, for a console that we do not have.
+    cast(dict[str, None], sys.modules)["rich"] = None
+
     from research_module.phase_process.orders import Order
     from research_module.phase_process.playing import PreparedPhase
 
     prepared = PreparedPhase(Order(**json.loads(lines.get())), os.environ)
-    lines.get()
-    print(prepared.play().model_dump_json(), file=report, flush=True)
+    told_at = float(lines.get())
+    print(
+        prepared.play(late_by=max(time.time() - told_at, 0)).model_dump_json(),
+        file=report,
+        flush=True,
+    )
     _end_with_all_children()
 
 

@@ -5,6 +5,7 @@ import select
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -34,7 +35,7 @@ class PhaseProcess:
         self._send(order.as_line())
 
     def go(self) -> None:
-        self._send("go")
+        self._send(str(time.time()))
 
     def wait(self, seconds: float) -> Ending | None:
         stdout, stderr = self._process.stdout, self._process.stderr

@@ -33,11 +33,12 @@ class PreparedPhase:
         with suppress(Exception):  # it fails again in play(), where it can be reported
             self._ready = self._prepare()
 
-    def play(self) -> Ending:
+    def play(self, late_by: float = 0) -> Ending:
+        """`late_by` is how long the run has waited for this process, which is working time."""
         # Not asyncio.run(): it would wait for threads that the process is about to take with it.
         loop = asyncio.new_event_loop()
         try:
-            return loop.run_until_complete(self._play())
+            return loop.run_until_complete(self._play(late_by))
         finally:
             loop.close()
 
@@ -55,11 +56,12 @@ class PreparedPhase:
             concurrency=settings.concurrency,
         )
 
-    async def _play(self) -> Ending:
+    async def _play(self, late_by: float) -> Ending:
         session = None
         try:
             phase, options = self._ready or self._prepare()
             session = Session(self._owner, options)
+            session.clock.add(late_by)
             await OpenRun(session).play(phase)
         except StopRequested:
             ending = Ending(stopped=True)
