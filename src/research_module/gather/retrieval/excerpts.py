@@ -103,6 +103,9 @@ class _Cutter:
         for number, (start, end) in enumerate(self._spans(block)):
             text = self._text(start, end)
             excerpt = Excerpt(start, end, block.kind, block, place, number, whole=_is_whole(text))
+            if is_pointer(text):
+                head = None
+                continue
             continues_item = number > 0 and block.kind == "list_item"
             if number == 0 and (term := self._term_before(place)):
                 excerpt = head = replace(excerpt, start=term.start, kind="term", whole=True)
@@ -154,8 +157,6 @@ class _Cutter:
 
     def _finish(self, excerpt: Excerpt, last_sentence: str) -> Excerpt | None:
         """A sentence that announces something is quoted with it, or not at all."""
-        if is_pointer(last_sentence):
-            return None
         if not last_sentence.endswith((":", "：")):
             return None if announces(last_sentence) else excerpt
         announced = self._announced(excerpt.place)

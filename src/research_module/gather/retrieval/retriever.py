@@ -1,9 +1,8 @@
 """From a sub-question to evidence: rank passages, skim the best, and quote what stands out."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from research_module.contracts.base import content_id
@@ -13,21 +12,23 @@ from research_module.gather.retrieval.excerpts import Excerpt
 from research_module.gather.retrieval.queries import is_touched, make_query
 from research_module.gather.retrieval.skimming import Skimmed, skim
 from research_module.sources.index.corpus import Corpus
+from research_module.sources.index.ranking import Hit
 from research_module.text.asking import asks_for_a_fact
 from research_module.text.language import detect_language
 from research_module.text.sentences import count_words
 
 _MOST_QUERIES = 10
-PAIRS = 16
-PASSAGES = 36
-SHARP = 2.0
-REPEAT = 0.05
-SAME_PAGE = 0.01
-FACT_SHARP = 3.0
-NEAR = 0.45
-NEURAL = 0.5
-FLOOR = 0.15
-_WORDS_READ_BY_RERANKER = 50
+_WORDS_PER_PASSAGE, _FEWEST_PASSAGES, _PASSAGES_AT_A_GLANCE = 42, 24, 10
+# Beside the best: how well a passage must score to be skimmed, and an excerpt to be quoted.
+_WORTH_SKIMMING, _WORTH_QUOTING = 0.45, 0.15
+# A fact stands in one or two passages, so the lesser ones fall away faster.
+_SHARPNESS, _SHARPNESS_FOR_A_FACT = 2.0, 4.0
+_PER_EARLIER_EXCERPT = 0.05
+
+# The reranker reads about twenty passages a second, so a topic's parts share its time.
+_RERANKED_FOR_A_TOPIC, _RERANKED_FOR_A_PART = 16, 6
+_WORDS_RERANKED = 50
+_RERANKER_SWAY = 0.5
 
 
 class Scorer(Protocol):
@@ -41,6 +42,15 @@ class _Find:
     relevance: float
 
 
+@dataclass(frozen=True)
+class _Search:
+    corpus: Corpus
+    question: SubQuestion
+    topic: str
+    passages: int
+    reranked: int
+
+
 class Retriever:
     def __init__(self, reranker: Scorer | None) -> None:
         self._reranker = reranker
@@ -49,78 +59,69 @@ class Retriever:
         self, corpus: Corpus, question: SubQuestion, topic: str, *, words: int, max_sources: int
     ) -> list[Evidence]:
         """Best first; empty when the corpus does not touch the question."""
-        queries = list(dict.fromkeys(question.queries or [question.text]))[:_MOST_QUERIES]
-        passages = max(PASSAGES, words // 60) // min(len(queries), 2)
-        # A topic that was taken apart shares the reranker's time between its parts.
-        pairs = (PAIRS if question.text == topic else PAIRS // 2) // len(queries)
-        finds = [
-            find
-            for text in queries
-            for find in self._answer(corpus, text, question, topic, passages, pairs)
-        ]
+        queries = _queries(question)
+        passages = max(_FEWEST_PASSAGES, words // _WORDS_PER_PASSAGE) // min(len(queries), 2)
+        is_whole = question.text.split() == topic.split()
+        reranked = (_RERANKED_FOR_A_TOPIC if is_whole else _RERANKED_FOR_A_PART) // len(queries)
+        search = _Search(corpus, question, topic, passages, reranked)
+        finds = [find for text in queries for find in self._answer(search, text)]
         finds.sort(key=lambda find: -find.relevance)
         return _within(finds, question.id, words, max_sources)
 
-    def touches(self, corpus: Corpus, question: SubQuestion, topic: str) -> bool:
-        """A first look, by the index alone."""
-        queries = (make_query(text, question, topic) for text in question.queries)
-        return any(is_touched(corpus, query, corpus.rank(query, 10), None) for query in queries)
+    def glance(self, corpus: Corpus, question: SubQuestion, topic: str) -> list[list[Hit]]:
+        """A first look, by the index alone: the best hits of each query that is touched."""
+        queries = [make_query(text, question, topic) for text in _queries(question)]
+        rankings = [(query, corpus.rank(query, _PASSAGES_AT_A_GLANCE)) for query in queries]
+        return [found.hits for query, found in rankings if is_touched(corpus, query, found, None)]
 
-    def _answer(
-        self, corpus: Corpus, text: str, question: SubQuestion, topic: str, limit: int, pairs: int
-    ) -> list[_Find]:
+    def _answer(self, search: _Search, text: str) -> list[_Find]:
         """Each query is scaled by its own best find, so that every subject gets its share."""
-        query = make_query(text, question, topic)
-        ranking = corpus.rank(query, limit)
-        asked = topic if question.origin == "lead" else question.text
-        skims = (
-            skim(corpus, hit, ranking, asked)
-            for hit in ranking.hits
-            if hit.score >= NEAR * ranking.hits[0].score
-        )
-        read = [skimmed for skimmed in skims if skimmed.excerpts]
-        sharpness = FACT_SHARP if asks_for_a_fact(topic) else SHARP
-        logits = self._logits(corpus, text, topic, read[:pairs])
+        corpus, question = search.corpus, search.question
+        query = make_query(text, question, search.topic)
+        ranking = corpus.rank(query, search.passages)
+        asked = search.topic if question.origin == "lead" else question.text
+        near = (h for h in ranking.hits if h.score >= _WORTH_SKIMMING * ranking.hits[0].score)
+        read = [skimmed for hit in near if (skimmed := skim(corpus, hit, ranking, asked)).excerpts]
+        logits = self._logits(search, text, read[: search.reranked])
         if not read or not is_touched(corpus, query, ranking, max(logits, default=None)):
             return []
+        sharpness = _SHARPNESS_FOR_A_FACT if asks_for_a_fact(search.topic) else _SHARPNESS
         finds = [
-            _Find(skimmed, excerpt, worth * salience / (1 + REPEAT * rank))
+            _Find(skimmed, excerpt, worth * salience / (1 + _PER_EARLIER_EXCERPT * earlier))
             for skimmed, worth in zip(read, _worth(read, logits, sharpness), strict=True)
-            for rank, (excerpt, salience) in enumerate(skimmed.excerpts)
+            for earlier, (excerpt, salience) in enumerate(skimmed.excerpts)
         ]
         best = max(find.relevance for find in finds)
-        strength = 0.6 + 0.4 * max(skimmed.hit.coverage for skimmed in read[:3])
+        strength = 0.6 + 0.4 * min(1, max(skimmed.hit.coverage for skimmed in read[:3]))
         return [
-            _Find(find.skimmed, find.excerpt, strength * find.relevance / best)
+            replace(find, relevance=strength * find.relevance / best)
             for find in finds
-            if find.relevance >= FLOOR * best
+            if find.relevance >= _WORTH_QUOTING * best
         ]
 
-    def _logits(self, corpus: Corpus, query: str, topic: str, read: list[Skimmed]) -> list[float]:
-        english = all(corpus.language(skimmed.hit.source_id) == "en" for skimmed in read)
-        if not (self._reranker and read and english and detect_language(topic) == "en"):
+    def _logits(self, search: _Search, query: str, read: Sequence[Skimmed]) -> list[float]:
+        languages = {search.corpus.language(skimmed.hit.source_id) for skimmed in read}
+        if not (self._reranker and read and languages | {detect_language(search.topic)} == {"en"}):
             return []
         return self._reranker.score(query, [_gist(skimmed) for skimmed in read])
+
+
+def _queries(question: SubQuestion) -> list[str]:
+    return list(dict.fromkeys(question.queries or [question.text]))[:_MOST_QUERIES]
 
 
 def _gist(skimmed: Skimmed) -> str:
     excerpts = sorted((excerpt for excerpt, _ in skimmed.excerpts[:2]), key=lambda e: e.start)
     quotes = (skimmed.text.document.text[e.start : e.end] for e in excerpts)
-    return " ".join(f"{skimmed.place()}. {' '.join(quotes)}".split()[:_WORDS_READ_BY_RERANKER])
+    return " ".join(f"{skimmed.place()}. {' '.join(quotes)}".split()[:_WORDS_RERANKED])
 
 
 def _worth(read: Sequence[Skimmed], logits: Sequence[float], sharpness: float) -> list[float]:
-    """The reranker moves a passage up or down from the average; those it never saw stay put."""
+    """The reranker moves a passage up or down from the average; those it never saw sink a bit."""
     mean = sum(logits) / max(len(logits), 1)
-    shifts = [NEURAL * math.tanh((logit - mean) / 4) for logit in logits]
-    shifts += [-NEURAL / 4 * bool(logits)] * (len(read) - len(logits))
-    seen = Counter[str]()
-    worth: list[float] = []
-    for skimmed, shift in zip(read, shifts, strict=True):
-        hit = skimmed.hit
-        worth.append(hit.score**sharpness * math.exp(shift) / (1 + SAME_PAGE * seen[hit.source_id]))
-        seen[hit.source_id] += 1
-    return worth
+    shifts = [_RERANKER_SWAY * math.tanh((logit - mean) / 4) for logit in logits]
+    shifts += [-_RERANKER_SWAY / 4 * bool(logits)] * (len(read) - len(logits))
+    return [s.hit.score**sharpness * math.exp(shift) for s, shift in zip(read, shifts, strict=True)]
 
 
 def _within(finds: Iterable[_Find], question_id: str, words: int, sources: int) -> list[Evidence]:

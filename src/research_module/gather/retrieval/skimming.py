@@ -23,17 +23,15 @@ _RULE = re.compile(
 )
 _HISTORY = re.compile(r"(?:New|Changed|Deprecated) (?:in|since) version|Availability:|[QA]: ")
 
-LATER = 0.5
-MATCH = 1.6
-FIGURE = 0.15
-RULE = 0.2
-OPENING = 0.3
-ITEM = 0.1
-DEEP = 0.02
-LONG = 0.3
-FACT_MATCH = 3.0
-EVERYWHERE = 0.8
-SHAPE = 0.3
+# An excerpt starts at 1 when it opens its block, and gains for each of these.
+_LATER_SENTENCE = 0.5
+_OPENS_SECTION, _OPENS_ITEM, _HAS_FIGURE, _STATES_RULE = 0.3, 0.1, 0.15, 0.2
+_MATCH, _MATCH_FOR_A_FACT = 1.6, 5.0
+_HAS_ANSWER_SHAPE = 0.3
+_PER_EARLIER_BLOCK = 0.02
+_SAID_EVERYWHERE = 0.8
+_USUAL_WORDS, _LENGTH_POWER = 25, 0.3
+_NO_SENTENCE = 0.3
 
 
 @dataclass(frozen=True)
@@ -55,12 +53,17 @@ def skim(corpus: Corpus, hit: Hit, ranking: Ranking, asked: str) -> Skimmed:
     # On a page about one thing, a sentence is no better for naming that thing once more.
     total = sum(ranking.weights.values())
     telling = [
-        (c, ranking.weights[c.word] / total * (1 - EVERYWHERE * corpus.spread(c, hit.source_id)))
+        (
+            c,
+            ranking.weights[c.word]
+            / total
+            * (1 - _SAID_EVERYWHERE * corpus.spread(c, hit.source_id)),
+        )
         for c in ranking.concepts
     ]
     shape = answer_shape(asked)
     # A single fact can stand anywhere in a paragraph, so only its words give it away.
-    keenness = FACT_MATCH if asks_for_a_fact(asked) else MATCH
+    keenness = _MATCH_FOR_A_FACT if asks_for_a_fact(asked) else _MATCH
     excerpts: list[tuple[Excerpt, float]] = []
     for excerpt in cut_excerpts(document, passage, language):
         own = _stems(document, excerpt, language)
@@ -68,7 +71,7 @@ def skim(corpus: Corpus, hit: Hit, ranking: Ranking, asked: str) -> Skimmed:
         match = sum(weight * max(_holds(own, c), _holds(given, c)) for c, weight in telling)
         fits = shape is not None and shape.search(document.text, excerpt.start, excerpt.end)
         salience = _salience(document, passage, excerpt, keenness * match) * (
-            1 + SHAPE * bool(fits)
+            1 + _HAS_ANSWER_SHAPE * bool(fits)
         )
         excerpts.append((excerpt, salience))
     return Skimmed(text, passage, hit, sorted(excerpts, key=lambda pair: -pair[1]))
@@ -95,17 +98,17 @@ def _salience(document: Document, passage: Passage, excerpt: Excerpt, match: flo
     opens_section = opens_block and passage.part == 0 and excerpt.place <= len(passage.terms)
     is_item = excerpt.kind in ("list_item", "table_row", "term")
     salience = (
-        (1 if opens_block else LATER)
-        + OPENING * opens_section
-        + ITEM * (is_item and opens_block)
+        (1 if opens_block else _LATER_SENTENCE)
+        + _OPENS_SECTION * opens_section
+        + _OPENS_ITEM * (is_item and opens_block)
         + match
-        + FIGURE * bool(_FIGURE.search(quote))
-        + RULE * bool(_RULE.search(quote))
-    ) / (1 + DEEP * min(excerpt.place, 8) * (not is_item))
+        + _HAS_FIGURE * bool(_FIGURE.search(quote))
+        + _STATES_RULE * bool(_RULE.search(quote))
+    ) / (1 + _PER_EARLIER_BLOCK * min(excerpt.place, 8) * (not is_item))
     if (
         excerpt.kind == "code"
         or _HISTORY.match(quote)
         or not (excerpt.whole or _is_listed_fact(excerpt, quote))
     ):
-        salience *= 0.3
-    return salience / max(1, count_words(quote) / 25) ** LONG
+        salience *= _NO_SENTENCE
+    return salience / max(1, count_words(quote) / _USUAL_WORDS) ** _LENGTH_POWER

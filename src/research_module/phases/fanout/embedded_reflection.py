@@ -10,8 +10,8 @@ from research_module.phases.fanout.leads import Lead, Trail
 from research_module.sources.index.corpus import Corpus
 from research_module.text.asking import key_words, names_in, unmentioned
 
-LEADS = 3
-NEAR = 0.6
+_MOST_LEADS = 3
+_NEARLY_AS_PROMISING = 0.6
 _PROGRESS_WITH_LEADS = 0.8
 
 
@@ -33,7 +33,9 @@ def reflect(
         if entry.status == "open" and entry.question.id not in followed and _may_lead(entry)
         for lead in trail.leads(entry.question, found[entry.question.id])
     ]
-    emerged = _most_promising(leads, [entry.question for entry in questions])[: min(limit, LEADS)]
+    emerged = _most_promising(leads, [entry.question for entry in questions])[
+        : min(limit, _MOST_LEADS)
+    ]
     alive = [entry for entry in judged if entry.status != "dropped"]
     progress = sum(entry.status == "answered" for entry in alive) / max(len(alive), 1)
     return Reflection(
@@ -94,7 +96,9 @@ def _most_promising(leads: Sequence[Lead], asked: Sequence[SubQuestion]) -> list
     kept: list[Lead] = []
     for lead in sorted(leads, key=lambda lead: -lead.promise):
         keys = {lead.question.id, *lead.question.links}
-        if taken.isdisjoint(keys) and (not kept or lead.promise >= NEAR * kept[0].promise):
+        if taken.isdisjoint(keys) and (
+            not kept or lead.promise >= _NEARLY_AS_PROMISING * kept[0].promise
+        ):
             kept.append(lead)
             taken |= keys
     return [lead.question.model_copy(update={"important": lead is kept[0]}) for lead in kept]

@@ -15,13 +15,11 @@ from research_module.sources.index.ranking import Query
 from research_module.text.asking import asks_for_a_fact, key_words, names_in, synonyms
 from research_module.text.terms import stem, terms
 
-ORIGINS = 3
-NAMES = 12
-TITLED = 0.4
-ORIGIN_POWER = 2.0
-LEAST = 0.12
-REST = 0.2
-SPECIFIC = 1.0
+_SOURCES_FOLLOWED = 3
+_CLUES_PER_SOURCE = 12
+_IS_THE_TITLE = 0.4
+_LEAST_PROMISE = 0.12
+_LEAST_STILL_ASKED = 0.2
 _QUOTES_READ_FOR_A_TOPIC = 3
 _UNSEEN_FIT = 0.4
 
@@ -56,7 +54,7 @@ class Trail:
         by_source: dict[str, list[Evidence]] = {}
         for item in evidence:
             by_source.setdefault(item.source_id, []).append(item)
-        for source_id, quoted in list(by_source.items())[:ORIGINS]:
+        for source_id, quoted in list(by_source.items())[:_SOURCES_FOLLOWED]:
             yield from self._leads_from(parent, self._texts[source_id], quoted)
 
     def _leads_from(
@@ -69,7 +67,7 @@ class Trail:
         for clue in self._clues(parent, text, quoted):
             fit, links = self._look(clue, rest, text)
             standing = math.sqrt(clue.evidence.relevance[parent.id] / max(best, 1e-6))
-            if (promise := fit * standing * best**ORIGIN_POWER) >= LEAST:
+            if (promise := fit * standing * best**2) >= _LEAST_PROMISE:
                 private = parent.private or text.source.origin == "file"
                 yield Lead(_question(parent, clue.name, rest, links, private=private), promise)
 
@@ -83,7 +81,7 @@ class Trail:
         held = set(terms(" ".join(wording), language))
         rest = [w for w in asked if held.isdisjoint(stem(x, language) for x in (w, *synonyms(w)))]
         whole = self._weight(key_words(self._topic, language) if self._seeks_fact else asked)
-        return list(dict.fromkeys(rest)) if self._weight(rest) >= REST * whole else []
+        return list(dict.fromkeys(rest)) if self._weight(rest) >= _LEAST_STILL_ASKED * whole else []
 
     def _weight(self, words: Sequence[str]) -> float:
         corpus = self._corpus
@@ -105,7 +103,7 @@ class Trail:
             for name in names_in(item.quote, self._language):
                 clues.setdefault(name, _Clue(name, item))
         new = (c for c in clues.values() if not said.issuperset(terms(c.name, self._language)))
-        return [*new][:NAMES]
+        return [*new][:_CLUES_PER_SOURCE]
 
     def _look(
         self, clue: _Clue, rest: Sequence[str], origin: SourceText
@@ -125,10 +123,10 @@ class Trail:
             about = 1.0 if hit.source_id == linked else corpus.title_share(hit.source_id, named)
             # A broad question has its sources already; only a page on the very name adds to them.
             adds = self._seeks_fact or (about >= 0.5 and hit.source_id not in self._texts)
-            fit = (covered + TITLED * about) * adds
+            fit = (covered + _IS_THE_TITLE * about) * adds
             if fit > best and hit.source_id != origin.source.id:
                 best, target = fit, [hit.source_id]
-        return best * corpus.specificity(named) ** SPECIFIC, target
+        return best * corpus.specificity(named), target
 
 
 def _question(

@@ -8,18 +8,21 @@ from research_module.contracts.base import content_id
 from research_module.contracts.brief import ResearchBriefV1
 from research_module.contracts.plan import SubQuestion
 from research_module.gather.retrieval.retriever import Retriever
+from research_module.phases.planner.first_look import (
+    is_one_name,
+    with_main_sources,
+    with_starting_points,
+)
 from research_module.phases.planner.topics import (
     Aspect,
-    Comparison,
     Topic,
-    asks,
     core_of,
+    opens_question,
     parse_topic,
     resolve_pronoun,
     statements_in,
 )
 from research_module.sources.index.corpus import Corpus
-from research_module.sources.index.ranking import Query
 from research_module.text.asking import (
     asks_for_a_fact,
     is_framing,
@@ -30,41 +33,25 @@ from research_module.text.asking import (
 from research_module.text.sentences import UNSPACED, count_words
 
 _LONGEST_HEADING = 14
-_RARE_NAME = 0.78
 _TOKEN = re.compile(rf"[{UNSPACED}]+|[^\s,:;?!()\"“”{UNSPACED}，。？：]+(?<!\.)")
 
 
 def plan_questions(
     brief: ResearchBriefV1, corpus: Corpus | None, retriever: Retriever, limit: int
 ) -> list[SubQuestion]:
-    """The sources only choose between readings of the topic, so no word of theirs gets in."""
+    """Every word comes from the topic, so none of the questions is private."""
     topic = parse_topic(brief.topic, brief.language)
-    if corpus and topic.comparison and _is_one_name(topic.comparison, corpus, brief.language):
+    if corpus and topic.comparison and is_one_name(topic.comparison, corpus, brief.language):
         topic = replace(topic, comparison=None)
     planner = _Planner(brief.topic, topic, brief.language)
-    questions = list({question.id: question for question in planner.questions()}.values())
-    if corpus and not any(retriever.touches(corpus, q, brief.topic) for q in questions):
-        questions = [planner.whole()]
+    questions = _within(list({q.id: q for q in planner.questions()}.values()), limit)
+    if corpus and len(questions) > 1:
+        glances = [retriever.glance(corpus, question, brief.topic) for question in questions]
+        # Parts that the sources do not touch may have been cut wrongly.
+        questions = with_main_sources(questions, glances) if any(glances) else [planner.whole()]
     if corpus and len(questions) == 1 and asks_for_a_fact(brief.topic):
-        questions = [_with_starting_points(questions[0], corpus, brief.language)]
-    return _within(questions, limit)
-
-
-def _is_one_name(comparison: Comparison, corpus: Corpus, language: str) -> bool:
-    """Trinidad and Tobago is one subject where it is a source's title."""
-    words = key_words(comparison.written, language)
-    if " and ".join(comparison.subjects) != comparison.written:
-        return False
-    hits = corpus.rank(Query(words, required=words), 3).hits
-    titles = (corpus.text(hit.source_id).source.title for hit in hits)
-    return any(title.casefold() == comparison.written.casefold() for title in titles)
-
-
-def _with_starting_points(question: SubQuestion, corpus: Corpus, language: str) -> SubQuestion:
-    """A rare name is where a chain of facts starts, and the other words must not drown it."""
-    names = [(name, key_words(name, language)) for name in names_in(question.text, language)]
-    rare = [n for n, w in names if corpus.mentions(w) and corpus.specificity(w) >= _RARE_NAME]
-    return question.model_copy(update={"queries": [*question.queries, *rare[:3]]})
+        return [with_starting_points(questions[0], corpus, brief.language)]
+    return questions
 
 
 class _Planner:
@@ -116,7 +103,7 @@ class _Planner:
             text = f"{heading}: {self._topic.opening}"
         else:
             text = self._as_sentence(resolved)
-            heading += text[-1] * (asks(text) and heading.casefold() == text[:-1].casefold())
+            heading = text.rstrip(".") if heading == text[:-1] else heading
         # A clause that says little by itself may be answered in other words.
         facet = self._query(own) if aspect.is_facet or (leans and names_a_facet(own)) else ""
         return _question(text, heading, queries, facet=facet, first=aspect is first)
@@ -136,8 +123,10 @@ class _Planner:
         return " ".join(names_in(self._without_subjects(opening), self._language))
 
     def _as_sentence(self, clause: str) -> str:
-        mark = "？" if self._language in ("zh", "ja") else "?" if asks(clause) else "."
-        return _capitalised(clause) + ("?" if self._language != "en" and mark == "." else mark)
+        if self._language in ("zh", "ja"):
+            return f"{clause}？"
+        states = self._language == "en" and not opens_question(clause)
+        return _capitalised(clause) + ("." if states else "?")
 
     def _heading(self, text: str) -> str:
         text = text.strip(" .?？。")

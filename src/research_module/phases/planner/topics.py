@@ -18,7 +18,7 @@ _NEXT_CLAUSE = re.compile(
     r"|,\s+(?=(?:what|how|why)\b)|[;；]\s*|\s+[-–—]\s+"
     r"|，(?=[^，]*(?:什么|如何|怎|多少|多久|哪|是否|吗))(?:以及|并且)?"
 )
-_OPENS_QUESTION = re.compile(rf"(?:{_ASKING}|{_AUXILIARY}|compare|explain|describe)\b", re.I)
+_OPENS_QUESTION = re.compile(rf"(?:{_ASKING}|{_AUXILIARY})\b", re.I)
 _INTEREST = re.compile(
     r"\b(?:(?:I|we) (?:\w+ )?care (?:\w+ )?about|(?:I am|I'm|we are) interested in|focus on"
     r"|in terms of|with (?:respect|regard) to|regarding|especially|hinsichtlich)\s+|:\s+|：",
@@ -74,7 +74,7 @@ def parse_topic(text: str, language: str) -> Topic:
     for number, sentence in enumerate(sentences):
         head, facets = _split_facets(sentence, comparison, may_be_list=number > 0)
         heads.append(head)
-        if asks(head) or (head and len(sentences) == 1):
+        if _asks(head) or (head and len(sentences) == 1):
             aspects += [Aspect(clause) for clause in _clauses(head, language)]
         elif head:
             background.append(head)
@@ -131,8 +131,13 @@ def _rejoin_versus(sentences: list[str]) -> list[str]:
     return joined
 
 
-def asks(sentence: str) -> bool:
-    return sentence.endswith(("?", "？")) or _OPENS_QUESTION.match(sentence) is not None
+def opens_question(clause: str) -> bool:
+    return _OPENS_QUESTION.match(clause) is not None
+
+
+def _asks(sentence: str) -> bool:
+    requests = re.match(r"compare|explain|describe", sentence, re.IGNORECASE) is not None
+    return sentence.endswith(("?", "？")) or opens_question(sentence) or requests
 
 
 def _clauses(sentence: str, language: str) -> list[str]:

@@ -7,10 +7,10 @@ from dataclasses import replace
 from research_module.contracts.plan import SubQuestion
 from research_module.phases.synthesis.digest.quotes import Quote
 
-CROWDING = 0.5
-LEAD = 0.75
-FLOOR = 0.2
-SIDE = 0.6
+_CROWDING = 0.5
+_LESSER_LEAD = 0.75
+_WORTH_SHOWING = 0.2
+_LEAD_OF_A_BROAD_TOPIC = 0.6
 _MISFITS_BEFORE_FULL = 4
 
 
@@ -25,7 +25,7 @@ def select(quotes: Sequence[Quote], budget: int, *, seeks_fact: bool) -> list[Qu
     def urgency(quote: Quote) -> tuple[bool, float]:
         question = quote.question
         unheard = not taken[question.id] and question.origin != "lead"
-        crowding = 1 + CROWDING * taken[question.id] / share
+        crowding = 1 + _CROWDING * taken[question.id] / share
         return unheard, _weight(question, seeks_fact=seeks_fact) * quote.relevance / crowding
 
     # Filling the last few words would only let in whatever is shortest.
@@ -43,7 +43,9 @@ def select(quotes: Sequence[Quote], budget: int, *, seeks_fact: bool) -> list[Qu
 def _weight(question: SubQuestion, *, seeks_fact: bool) -> float:
     if question.origin != "lead":
         return 1
-    return (1 if question.important else LEAD) * (1 if seeks_fact else SIDE)
+    return (1 if question.important else _LESSER_LEAD) * (
+        1 if seeks_fact else _LEAD_OF_A_BROAD_TOPIC
+    )
 
 
 def _queues(quotes: Sequence[Quote]) -> dict[str, deque[Quote]]:
@@ -51,7 +53,7 @@ def _queues(quotes: Sequence[Quote]) -> dict[str, deque[Quote]]:
     for quote in quotes:
         if not quote.introduces:
             queue = queues.setdefault(quote.question.id, deque())
-            if not queue or quote.relevance >= FLOOR * queue[0].relevance:
+            if not queue or quote.relevance >= _WORTH_SHOWING * queue[0].relevance:
                 queue.append(quote)
     return queues
 
