@@ -17,7 +17,7 @@ from research_module.sources.fetch.urls import canonical_url
 from research_module.sources.read.formats import read_document
 
 # One thread: the event loop stays free, and the PDF library is never entered twice.
-_PARSER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="web-parser")
+PARSER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="web-parser")
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Pages:
                 return Visit(_failed(url, error))
             if fetched.status not in REDIRECTS:
                 loop = asyncio.get_running_loop()
-                return Visit(await loop.run_in_executor(_PARSER, self._parse, fetched), fetched)
+                return Visit(await loop.run_in_executor(PARSER, self._parse, fetched), fetched)
             url = fetched.url
         return Visit(_failed(url, too_many_redirects()))
 

@@ -29,6 +29,7 @@ class Validators(Record):
     body_sha256: str
     etag: str | None = None
     last_modified: str | None = None
+    pack: str = ""
     text_length: int = 0  # of the copy, so that a page that has mostly vanished is noticed
 
 
@@ -56,6 +57,7 @@ class Snapshot(Artifact):
     validators: Validators
     items: list[Item] | None = None  # None for a page
     rolling: bool = False  # old items drop off the end, which is no change
+    banners: list[int] = []  # where the blocks of a page's banners start
 
     @property
     def source_text(self) -> SourceText:

@@ -26,6 +26,16 @@ type Pack = Literal[
     "search",
     "export",
 ]
+type Options = dict[str, str | int | bool]
+
+_OPTIONS: dict[str, tuple[type, str]] = {
+    "country": (str, "a country code"),
+    "id_column": (str, "a column's name"),
+    "max_pages": (int, "a number from 1"),
+    "may_shrink": (bool, "true or false"),
+    "render": (bool, "true or false"),
+    "rolling": (bool, "true or false"),
+}
 
 
 class Watch(BaseModel):
@@ -38,7 +48,7 @@ class Watch(BaseModel):
     selector: str = ""  # CSS: read only this part of a page
     drop: list[str] = []  # CSS: leave these parts out
     ignore: list[str] = []  # regular expressions: a change in what they match is noise
-    options: dict[str, str | int | bool] = {}
+    options: Options = {}
 
     @field_validator("selector", "drop")
     @classmethod
@@ -62,10 +72,21 @@ class Watch(BaseModel):
                 raise ValueError(f"{pattern!r} is not a regular expression: {error}") from error
         return patterns
 
+    @field_validator("options")
+    @classmethod
+    def _options_are_known(cls, options: Options) -> Options:
+        for name, value in options.items():
+            if name not in _OPTIONS:
+                raise ValueError(f"{name!r} is not an option: use one of {', '.join(_OPTIONS)}")
+            kind, described = _OPTIONS[name]
+            if type(value) is not kind or (kind is int and int(value) < 1):
+                raise ValueError(f"{name} must be {described}")
+        return options
+
     @property
     def id(self) -> str:
         """Changes when the watch reads something else, and so needs a new baseline."""
-        options = (f"{name}={value}" for name, value in sorted(self.options.items()))
+        options = (f"{n}={value}" for n, value in sorted(self.options.items()) if n != "may_shrink")
         return content_id(
             "w", self.subject, self.pack, self.target, self.selector, *self.drop, *options
         )

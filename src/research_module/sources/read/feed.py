@@ -19,31 +19,39 @@ from research_module.sources.read.xml_tree import expand_entities
 _library: Any = feedparser
 
 
-def read_feed(text: str) -> Document:
+def parse_feed(text: str) -> Any:
     undeclared = re.sub(r"^\s*<\?xml.*?\?>", "", expand_entities(text))
     # A stream, because feedparser takes a string for a path or a URL, and opens it.
     stream = io.BytesIO(undeclared.encode("utf-8", "ignore"))
     parsed = _library.parse(stream, sanitize_html=False, resolve_relative_uris=False)
     if not parsed.entries and parsed.bozo:
         raise damaged("it is not a well-formed RSS or Atom feed")
+    return parsed
+
+
+def read_feed(text: str) -> Document:
+    parsed = parse_feed(text)
     builder = DocumentBuilder()
-    builder.add("heading", _title(parsed.feed), level=1)
+    builder.add("heading", title_of(parsed.feed), level=1)
     write_blocks(parse_html(_markup(parsed.feed.get("subtitle_detail"))), builder)
     for entry in parsed.entries:
         _write_entry(entry, builder)
-    dates = filter(None, map(_date, parsed.entries))
+    dates = filter(None, map(entry_date, parsed.entries))
     return builder.build(About(published=max(dates, default=None)))
 
 
 def _write_entry(entry: Any, builder: DocumentBuilder) -> None:
-    builder.add("heading", [(_title(entry), entry.get("link"))], level=2)
-    if published := _date(entry):
+    builder.add("heading", [(title_of(entry), entry.get("link"))], level=2)
+    if published := entry_date(entry):
         builder.add("paragraph", published.isoformat())
-    bodies = map(_markup, [*entry.get("content", ()), entry.get("summary_detail")])
-    body = parse_html(max(bodies, key=len))
+    body = parse_html(entry_markup(entry))
     for heading in list(body.iter("h1", "h2", "h3", "h4")):
         heading.tag = f"h{int(str(heading.tag)[1]) + 2}"
     write_blocks(body, builder)
+
+
+def entry_markup(entry: Any) -> str:
+    return max(map(_markup, [*entry.get("content", ()), entry.get("summary_detail")]), key=len)
 
 
 def _markup(detail: Any) -> str:
@@ -53,10 +61,10 @@ def _markup(detail: Any) -> str:
     return value if "html" in detail.get("type", "") else html.escape(value)
 
 
-def _title(item: Any) -> str:
+def title_of(item: Any) -> str:
     return text_in(parse_html(_markup(item.get("title_detail"))))
 
 
-def _date(entry: Any) -> date | None:
+def entry_date(entry: Any) -> date | None:
     when = next((entry[k] for k in ("published_parsed", "updated_parsed") if k in entry), None)
     return date(*when[:3]) if when else None

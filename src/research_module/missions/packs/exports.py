@@ -1,0 +1,82 @@
+"""The rows of a user's CSV or XLSX export as entries."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from research_module.contracts.base import sha256_of
+from research_module.contracts.errors import UnreadableError
+from research_module.missions.packs.content import Content, Entry, day_of, listing
+from research_module.missions.packs.watch import Watch
+from research_module.sources.read.sheet import Sheet
+from research_module.sources.read.sniff import suffix_of
+from research_module.sources.read.tabular import read_tables
+
+_ID = re.compile(r"(?i)(?:^|[\s_-])(?:id|uuid|key|sku|url|link|permalink)$|(?-i:[a-z]I[dD])$")
+_TITLE = re.compile(r"(?i)\b(?:title|subject|name|plan|role|product|headline|summary)$")
+_DATE = re.compile(r"(?i)date|created|posted|published|time")
+_ROW_NUMBER = re.compile(r"(?i)#|no\.?|row|index|")
+_MOST_TITLE = 120
+
+
+def is_export(name: str, content_type: str = "") -> bool:
+    return suffix_of(name) in (".csv", ".tsv", ".xlsx") or "text/csv" in content_type
+
+
+def read_exports(files: Sequence[tuple[str, bytes]], watch: Watch) -> Content:
+    """Rows of several files are one list, so a row that two exports share is there once."""
+    sheets = [sheet for name, body in files for sheet in read_tables(body, name) if sheet.rows]
+    named = str(watch.options.get("id_column", ""))
+    entries = [entry for sheet in sheets for entry in _entries(sheet, named, len(sheets) > 1)]
+    return listing("export", "row", entries, rolling=bool(watch.options.get("rolling")))
+
+
+def _entries(sheet: Sheet, named_id: str, is_one_of_several: bool) -> Iterator[Entry]:
+    header = sheet.header or [f"column {n + 1}" for n in range(len(sheet.rows[0]))]
+    if named_id and named_id not in header:
+        raise UnreadableError(f"It has no column {named_id!r}", f"Use one of: {', '.join(header)}.")
+    names = [f"{name} {n + 1}" if name in header[:n] else name for n, name in enumerate(header)]
+    rows = [dict(zip(names, row, strict=True)) for row in sheet.rows]
+    key_columns = [named_id] if named_id else _key_columns(names, rows)
+    names = [name for name in names if not _is_row_number(name, rows)] or names
+    title_column = _title_column(names, rows)
+    repeats = Counter[str]()
+    for row in rows:
+        cells = {name: row[name] for name in names}
+        content = sha256_of(repr(sorted(cells.items())))[:16]
+        key = " ".join(row[name] for name in key_columns).strip() or content
+        repeats[key] += 1
+        key += f" #{repeats[key]}" * (repeats[key] > 1)
+        # Sheets of different things may number their rows alike.
+        key = f"{sheet.name} {key}".strip() if is_one_of_several else key
+        days = (day_of(cell) for name, cell in cells.items() if _DATE.search(name))
+        url = next((cell for cell in cells.values() if re.fullmatch(r"https?://\S+", cell)), None)
+        title = row[title_column] or max(cells.values(), key=len)
+        yield Entry(key, _shortened(title), url, next(filter(None, days), None), cells)
+
+
+def _key_columns(names: Sequence[str], rows: Sequence[dict[str, str]]) -> list[str]:
+    """An id if there is one, else a first column of names. Without either, a row is its text."""
+
+    def is_unique(name: str) -> bool:
+        return len({row[name] for row in rows} - {""}) == len(rows)
+
+    ids = [name for name in names if _ID.search(name)]
+    if plain := [name for name in ids if name.lower() == "id"]:
+        return plain
+    has_names = re.search(r"(?i)plan|tier|name|product|feature|item|company", names[0])
+    return [name for name in (*ids, *(names[:1] if has_names else ())) if is_unique(name)][:1]
+
+
+def _is_row_number(name: str, rows: Sequence[dict[str, str]]) -> bool:
+    return bool(_ROW_NUMBER.fullmatch(name)) and all(row[name].isdigit() for row in rows)
+
+
+def _title_column(names: Sequence[str], rows: Sequence[dict[str, str]]) -> str:
+    titled = (name for name in names if _TITLE.search(name))
+    wordiest = max(names, key=lambda name: sum(len(row[name].split()) for row in rows))
+    return next(titled, wordiest)
+
+
+def _shortened(title: str) -> str:
+    return title if len(title) <= _MOST_TITLE else title[:_MOST_TITLE].rsplit(" ", 1)[0]
