@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from research_module.contracts.config import Amount, Minutes
+from research_module.contracts.config import Amount, Minutes, VaultSlug
 from research_module.contracts.errors import InputError
 from research_module.contracts.settings import MAX_CONCURRENCY, Depth, InferenceDepth, Register
 
@@ -55,7 +55,7 @@ class ResearchModuleInput(BaseModel):
     budget_cap_usd: Annotated[Amount, _named("budget")] = 50.0
     time_cap_minutes: Annotated[Minutes, _named("time")] = 120
     workspace_parent: Annotated[Path | None, _named("workspace")] = None
-    vault_slug: str | None = None
+    vault_slug: Annotated[VaultSlug | None, _named("vault")] = None
     resume_run_id: Annotated[str | None, _named("resume")] = None
     accept_edits: bool = False
     repair: bool = False

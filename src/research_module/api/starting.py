@@ -35,8 +35,10 @@ def _settings_for(request: ResearchModuleInput, setup: Setup, root: Path) -> Run
     paths, urls = _split_sources(request.sources)
     earlier = _earlier_run(request, setup)
     web = request.web or not (paths or urls)
+    vault_slug = request.vault_slug
     if earlier:
         inherited = envelopes.load(earlier, layout.SETTINGS)
+        vault_slug = vault_slug or inherited.vault_slug
         web = request.web or (inherited.web and not (paths or urls or request.offline))
         if not (paths or urls):
             paths = [path for name in inherited.paths if (path := earlier / name).exists()]
@@ -73,7 +75,7 @@ def _settings_for(request: ResearchModuleInput, setup: Setup, root: Path) -> Run
         recurring_compaction_turns=config.recurring_compaction_turns,
         compaction_ratio=config.compaction_ratio,
         from_run=relative_to_run(earlier, root) if earlier else None,
-        vault_slug=request.vault_slug,
+        vault_slug=vault_slug or config.vault_slug,
     ).model_copy(update=_bounds(request, DEPTH_BOUNDS[depth]._asdict()))
     return select_services(settings, config, setup.env)
 

@@ -8,16 +8,20 @@ from research_module.contracts.evidence import EvidenceRegistry
 from research_module.contracts.library import Library
 from research_module.contracts.plan import Coverage, ResearchPlan
 from research_module.contracts.prior import PriorRun
+from research_module.contracts.recall import Recalled
 from research_module.contracts.report import CitationAudit, Outline, Report
 from research_module.contracts.settings import RunSettings
+from research_module.contracts.skills import Skills
 from research_module.contracts.sources import SourceRegistry
 
 SETTINGS = Slot("settings.json", RunSettings)
+SKILLS = Slot("skills.json", Skills)  # only if the user has any
 
 LIBRARY = Slot("00-scoper/library.json", Library)
 PAGES = Slot("00-scoper/pages.json", SourceRegistry)  # the URLs the user named
 INTERVIEW_SOURCES = Slot("00-scoper/sources.json", SourceRegistry)  # read during the interview
 PRIOR = Slot("00-scoper/prior.json", PriorRun)  # only in a follow-up
+RECALLED = Slot("00-scoper/vault.json", Recalled)  # only in a run that may read the web
 BRIEF = Slot("00-scoper/brief.json", ResearchBriefV1)
 BRIEF_VIEW = "00-scoper-brief.md"
 

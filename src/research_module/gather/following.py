@@ -1,21 +1,17 @@
 """Follows leads to their pages, until a task has read its share."""
 
-from __future__ import annotations
-
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-from research_module.contracts.calls import Caller
 from research_module.contracts.errors import LimitError
 from research_module.contracts.models import Lead
 from research_module.contracts.sources import Source, SourceText
 from research_module.gather.scouting import interleave
 from research_module.sources.fetch.urls import canonical_url
 
-if TYPE_CHECKING:  # a run over files never loads the web's libraries
-    from research_module.gather.web.reader import WebReader
+# A Source is unread, with the reason. None is a page that the user's rules exclude.
+type Read = Callable[[Lead], Awaitable[SourceText | Source | None]]
 
 # Dead links cost no part of the share, but a list of nothing else has to end.
 _SPARE_ATTEMPTS = 6
@@ -40,8 +36,7 @@ class _Trail:
 
 
 async def follow(
-    caller: Caller,
-    reader: WebReader,
+    read_page: Read,
     leads: Mapping[str, Sequence[Lead]],
     *,
     share: int,
@@ -57,7 +52,7 @@ async def follow(
 
     async def read(trail: _Trail) -> SourceText | Source | None:
         try:
-            return await reader.read(caller, trail.lead)
+            return await read_page(trail.lead)
         except LimitError as error:
             reading.limit = error
             return None

@@ -25,13 +25,15 @@ from research_module.gather.findings import (
     were_read,
     within_quota,
 )
-from research_module.gather.following import Reading, follow
+from research_module.gather.following import Read, Reading, follow
 from research_module.gather.holdings import Holdings, given_sources
 from research_module.gather.picking import Picked, Picker, Shortlist, leading_words
 from research_module.gather.scouting import Scout, Scouted
+from research_module.gather.skills import trusted_pages
 from research_module.sources.index.corpus import Corpus
 
 if TYPE_CHECKING:  # a run over files never loads the web's libraries
+    from research_module.gather.recall import Recall
     from research_module.gather.web.reader import WebReader
 
 _MOST_LINKS = 3
@@ -44,6 +46,15 @@ _WORDED_BY_A_MODEL = ("angle", "emerged", "overturn")
 class Web:
     scout: Scout
     reader: Callable[[date], WebReader]  # given the run's day
+    recall: Recall
+
+    def reading(self, run: Run, step: Step) -> Read:
+        async def read(lead: Lead) -> SourceText | Source | None:
+            if kept := await self.recall.found(run, lead):
+                step.note("Took a page from the vault", url=kept.source.url)
+            return kept or await self.reader(run.today).read(step, lead)
+
+        return read
 
 
 @dataclass(frozen=True)
@@ -84,12 +95,11 @@ class Gatherer:
         if self.web is None or question.private or not assignment.new_sources:
             return Scouted(), Reading()
         scouted = await self.web.scout.scout(step, assignment)
-        leads = {_LINKED: _linked(question), **scouted.leads}
+        leads = {_LINKED: _linked(assignment), **scouted.leads}
         for name, earlier in assignment.leads.items():
             leads[name] = [*earlier, *leads.get(name, ())]
         reading = await follow(
-            step,
-            self.web.reader(run.today),
+            self.web.reading(run, step),
             leads,
             share=assignment.new_sources,
             held=were_read([*assignment.known, *given_sources(run)]),
@@ -144,8 +154,9 @@ def _views(
     return [(lens, asking(query)) for lens, query in lenses] or [(None, asking())]
 
 
-def _linked(question: SubQuestion) -> list[Lead]:
-    urls = [link for link in question.links if link.startswith(("http://", "https://"))]
+def _linked(assignment: Assignment) -> list[Lead]:
+    links = [*assignment.question.links, *trusted_pages(assignment.skills)]
+    urls = [link for link in links if link.startswith(("http://", "https://"))]
     return [Lead(url=url) for url in urls[:_MOST_LINKS]]
 
 

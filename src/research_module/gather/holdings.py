@@ -7,7 +7,14 @@ from typing import Any
 
 from research_module.contracts.base import Slot
 from research_module.contracts.evidence import Evidence
-from research_module.contracts.layout import BRIEF, INTERVIEW_SOURCES, LIBRARY, PAGES, PRIOR
+from research_module.contracts.layout import (
+    BRIEF,
+    INTERVIEW_SOURCES,
+    LIBRARY,
+    PAGES,
+    PRIOR,
+    RECALLED,
+)
 from research_module.contracts.plan import SubQuestion
 from research_module.contracts.sources import Source, SourceText
 from research_module.contracts.steps import Run, Step
@@ -24,7 +31,7 @@ _RANKING_THREADS = 2
 
 def holding_slots(run: Run) -> list[Slot[Any]]:
     """The artifacts that decide what the run holds: inputs of every step that searches it."""
-    return [slot for slot in (LIBRARY, PAGES, INTERVIEW_SOURCES, PRIOR) if run.has(slot)]
+    return [slot for slot in (LIBRARY, PAGES, INTERVIEW_SOURCES, PRIOR, RECALLED) if run.has(slot)]
 
 
 def given_sources(run: Run) -> list[Source]:
@@ -33,10 +40,16 @@ def given_sources(run: Run) -> list[Source]:
     return merge_sources(source for slot in slots for source in run.read(slot).sources)
 
 
+def recalled_sources(run: Run) -> list[Source]:
+    """The vault's pages about the topic."""
+    return run.read(RECALLED).sources if run.has(RECALLED) else []
+
+
 def held_ids(run: Run) -> list[str]:
     """Of every source that can be searched without the web."""
     files = [file.source_id for file in run.read(LIBRARY).files]
-    return [*files, *(source.id for source in were_read(given_sources(run)))]
+    others = [*were_read(given_sources(run)), *recalled_sources(run)]
+    return [*files, *(source.id for source in others)]
 
 
 def holds_private_text(run: Run) -> bool:
@@ -73,7 +86,7 @@ class Holdings:
         """The user's files, then everything else that was given or has been read."""
         library = await self._files(run, step)
         pinned = {file.source_id for file in run.read(LIBRARY).files}
-        others = were_read(merge_sources([*given_sources(run), *known]))
+        others = were_read(merge_sources([*given_sources(run), *known, *recalled_sources(run)]))
         others = [source for source in others if source.id not in pinned]
         key = tuple(source.id for source in others)
         async with self._loading:

@@ -1,4 +1,4 @@
-"""The forward pass of a six-layer BERT sequence classifier."""
+"""The forward pass of a six-layer BERT, bare or as a sequence classifier."""
 
 import numpy as np
 
@@ -9,26 +9,36 @@ _LAYERS = 6
 _EPSILON = 1e-12
 
 
-class Bert:
-    def __init__(self, weights: Weights) -> None:
-        self._words = weights.mapped("bert.embeddings.word_embeddings.weight")
-        self._positions = weights.read("bert.embeddings.position_embeddings.weight")
-        self._segments = weights.read("bert.embeddings.token_type_embeddings.weight")
-        self._norm = LayerNorm(weights, "bert.embeddings.LayerNorm", _EPSILON)
+class BertEncoder:
+    def __init__(self, weights: Weights, prefix: str) -> None:
+        self._words = weights.mapped(f"{prefix}embeddings.word_embeddings.weight")
+        self._positions = weights.read(f"{prefix}embeddings.position_embeddings.weight")
+        self._segments = weights.read(f"{prefix}embeddings.token_type_embeddings.weight")
+        self._norm = LayerNorm(weights, f"{prefix}embeddings.LayerNorm", _EPSILON)
         self._layers = [
-            EncoderLayer(weights, f"bert.encoder.layer.{n}", suffix="", epsilon=_EPSILON)
+            EncoderLayer(weights, f"{prefix}encoder.layer.{n}", suffix="", epsilon=_EPSILON)
             for n in range(_LAYERS)
         ]
-        self._pooler = Linear(weights, "bert.pooler.dense")
-        self._classifier = Linear(weights, "classifier")
 
-    def logits(self, ids: list[int], second_start: int) -> Floats:
+    def __call__(self, ids: list[int], second_start: int, *, first_only: bool) -> Floats:
+        """A row for each token, or for the first alone."""
         x = self._words[ids].astype(np.float32) + self._positions[: len(ids)]
         x[:second_start] += self._segments[0]
         x[second_start:] += self._segments[1]
         x = self._norm(x)
         for layer in self._layers:
-            x = layer(x, _affinity, last=layer is self._layers[-1])
+            x = layer(x, _affinity, last=first_only and layer is self._layers[-1])
+        return x
+
+
+class Bert:
+    def __init__(self, weights: Weights) -> None:
+        self._encoder = BertEncoder(weights, prefix="bert.")
+        self._pooler = Linear(weights, "bert.pooler.dense")
+        self._classifier = Linear(weights, "classifier")
+
+    def logits(self, ids: list[int], second_start: int) -> Floats:
+        x = self._encoder(ids, second_start, first_only=True)
         return self._classifier(np.tanh(self._pooler(x)))[0]
 
 

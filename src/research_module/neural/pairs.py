@@ -18,6 +18,27 @@ _MAX_THREADS = 8
 type Forward = Callable[[list[int], int], Floats]
 
 
+def model_threads() -> ThreadPoolExecutor:
+    threadpool_limits(1, user_api="blas")
+    return ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
+
+
+class Tokens:
+    def __init__(self, tokenizer: Path) -> None:
+        saved = Tokenizer.from_file(tokenizer)
+        saved.padding = saved.truncation = None
+        self._tokenizer = saved.compile()
+        self.first, self.separator = self._tokenizer.encode("").ids
+
+    def of(self, text: str) -> list[int]:
+        valid = text[:_MAX_CHARACTERS].encode("utf-8", "replace").decode("utf-8")
+        # A "[SEP]" in a source is text, not a separator.
+        encoding = self._tokenizer.encode(
+            valid, add_special_tokens=False, encode_special_tokens=True
+        )
+        return list(encoding.ids)
+
+
 class PairClassifier:
     """Each pair goes through the network alone and on one thread, several pairs at a time.
 
@@ -25,29 +46,20 @@ class PairClassifier:
     """
 
     def __init__(self, tokenizer: Path, load: Callable[[], Forward]) -> None:
-        threadpool_limits(1, user_api="blas")
-        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
+        self._threads = model_threads()
         loading = self._threads.submit(load)
-        self._tokenizer = Tokenizer.from_file(tokenizer).compile()
-        self._first, self._separator = self._tokenizer.encode("").ids
+        self._tokens = Tokens(tokenizer)
         self._forward = loading.result()
 
     def classify(self, pairs: Sequence[tuple[str, str]]) -> list[list[float]]:
         return list(self._threads.map(self._classify_one, pairs))
 
     def _classify_one(self, pair: tuple[str, str]) -> list[float]:
-        left, right = self._encode(pair[0]), self._encode(pair[1])
+        tokens = self._tokens
+        left, right = tokens.of(pair[0]), tokens.of(pair[1])
         room = MAX_TOKENS - 3
         # The longer text is cut first.
         left = left[: max(room // 2, room - len(right))]
         right = right[: room - len(left)]
-        ids = [self._first, *left, self._separator, *right, self._separator]
+        ids = [tokens.first, *left, tokens.separator, *right, tokens.separator]
         return [round(float(value), 4) for value in self._forward(ids, len(left) + 2)]
-
-    def _encode(self, text: str) -> list[int]:
-        valid = text[:_MAX_CHARACTERS].encode("utf-8", "replace").decode("utf-8")
-        # A "[SEP]" in a source is text, not a separator.
-        encoding = self._tokenizer.encode(
-            valid, add_special_tokens=False, encode_special_tokens=True
-        )
-        return list(encoding.ids)

@@ -15,6 +15,7 @@ from research_module.gather.scouting import Effort, Scout
 from research_module.wiring.services import Services
 
 if TYPE_CHECKING:  # a run over files never loads the web's libraries
+    from research_module.gather.recall import Recall
     from research_module.gather.web.reader import WebReader
     from research_module.gather.web.searcher import WebSearcher
 
@@ -48,6 +49,16 @@ def build_reader(services: Services) -> Callable[[date], WebReader] | None:
     return reader
 
 
+def build_recall(services: Services) -> Recall:
+    from research_module.gather.recall import Recall
+    from research_module.sources.fetch.guard import AddressGuard
+    from research_module.wiring.vault import build_vault
+
+    settings, config = services.settings, services.config
+    guard = AddressGuard(config.allow_private_hosts)
+    return Recall(vault=build_vault(config, settings.vault_slug), settings=settings, guard=guard)
+
+
 def research_effort(settings: RunSettings) -> Effort:
     return "deep" if settings.depth == "ultra" else "standard"
 
@@ -58,4 +69,4 @@ def _web(services: Services) -> Web | None:
         return None
     vendors = {researcher.name: researcher for researcher in services.researchers}
     scout = Scout(build_searcher(services), vendors, settings, research_effort(settings))
-    return Web(scout, reader)
+    return Web(scout, reader, build_recall(services))

@@ -5,7 +5,7 @@ from research_module.phases.scoper import embedded
 from research_module.phases.scoper.challenger import Challenger
 from research_module.phases.scoper.intake import Intake
 from research_module.phases.scoper.phase import ScoperPhase
-from research_module.wiring.gathering import build_reader, build_searcher
+from research_module.wiring.gathering import build_reader, build_recall, build_searcher
 from research_module.wiring.services import Services
 
 
@@ -16,6 +16,7 @@ def build(services: Services) -> Phase:
         workspace=services.workspace,
         cache_dir=services.cache_dir,
         reader=build_reader(services),
+        recall=build_recall(services) if settings.web or settings.urls else None,
     )
     if settings.offline_scoper or not services.models:
         return ScoperPhase(settings, intake, embedded.scope)

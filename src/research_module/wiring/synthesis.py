@@ -6,6 +6,7 @@ from research_module.contracts.models import Model
 from research_module.contracts.settings import RunSettings
 from research_module.contracts.steps import Phase
 from research_module.phases.synthesis.claims import Proposer, quote_evidence
+from research_module.phases.synthesis.deposit import Deposit
 from research_module.phases.synthesis.desk import Stage, pipeline
 from research_module.phases.synthesis.drafting import Drafting, quote_the_sources
 from research_module.phases.synthesis.examiner import Examiner, no_repair
@@ -23,6 +24,7 @@ from research_module.phases.synthesis.verification import Verification
 from research_module.wiring.gate import build_code_gate, build_gate
 from research_module.wiring.gathering import build_gatherer
 from research_module.wiring.services import Services
+from research_module.wiring.vault import build_vault
 
 _WORDS_PER_CLAIM = 25
 
@@ -32,7 +34,9 @@ def build(services: Services) -> Phase:
     repair = ModelRepairer(model) if model else no_repair
     examiner = Examiner(build_gate(services), build_code_gate(services), repair)
     stages = _with_model(services, examiner, model) if model else _embedded(services, examiner)
-    return pipeline(services.settings, [*stages, FinalCheck(examiner, services.scholar), publish])
+    deposit = Deposit(build_vault(services.config, services.settings.vault_slug))
+    closing = [FinalCheck(examiner, services.scholar), publish, deposit]
+    return pipeline(services.settings, [*stages, *closing])
 
 
 def _embedded(services: Services, examiner: Examiner) -> list[Stage]:

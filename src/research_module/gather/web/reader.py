@@ -73,9 +73,8 @@ class WebReader:
         source = _source_of(result)
         if not rules.allows(source.url) or rules.is_too_old(source.published):
             return None
-        if rules.since and source.published is None and isinstance(result, SourceText):
-            label = f"It is undated, so it may be older than {rules.since.isoformat()}."
-            return _updated(result, access_note=f"{source.access_note} {label}".strip())
+        if isinstance(result, SourceText):
+            return _updated(result, access_note=rules.access_note(source))
         return result
 
     async def _best_text(

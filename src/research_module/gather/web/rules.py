@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 from research_module.contracts.models import Lead
 from research_module.contracts.settings import RunSettings
+from research_module.contracts.sources import Source
 from research_module.sources.fetch.urls import bare_doi, host_of
 
 _VENDOR_REDIRECTOR = "vertexaisearch.cloud.google.com"
@@ -44,6 +45,13 @@ class WebRules:
 
     def is_too_old(self, published: date | None) -> bool:
         return self.since is not None and published is not None and published < self.since
+
+    def access_note(self, source: Source) -> str:
+        """A source's own note, and a caution if the date window could not be applied to it."""
+        if self.since is None or source.published:
+            return source.access_note
+        label = f"It is undated, so it may be older than {self.since.isoformat()}."
+        return f"{source.access_note} {label}".strip()
 
     def admits(self, lead: Lead) -> bool:
         return self.may_request(lead.url) and not self.is_too_old(lead.published)

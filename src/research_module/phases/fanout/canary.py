@@ -59,7 +59,7 @@ async def send_canary(
 async def _check_sources(
     run: Run, step: Step, web: Web, name: str, leads: dict[str, list[Lead]]
 ) -> ResearchError | None:
-    reading = await follow(step, web.reader(run.today), leads, share=1, held=given_sources(run))
+    reading = await follow(web.reading(run, step), leads, share=1, held=given_sources(run))
     if reading.pages or reading.met_again:
         return None
     fault = "no source that could be read" if leads[name] else "no source"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -12,12 +13,13 @@ from research_module.contracts.plan import SubQuestion
 from research_module.contracts.steps import Run, Step
 from research_module.gather import proposals
 from research_module.gather.describing import number_leads, number_passages, topic_line
-from research_module.gather.holdings import Holdings
+from research_module.gather.holdings import Holdings, recalled_sources
 from research_module.gather.picking import leading_words
 from research_module.phases.planner.planning import Commission
 from research_module.prompting.ask import Prompt, ask
 from research_module.prompting.replies import Reply
 from research_module.prompting.templates import load_prompt
+from research_module.sources.index.corpus import Corpus
 
 if TYPE_CHECKING:  # a run over files never loads the web's libraries
     from research_module.gather.web.searcher import WebSearcher
@@ -49,16 +51,20 @@ class PreResearcher:
     searcher: WebSearcher | None
 
     async def __call__(self, run: Run, step: Step, commission: Commission) -> list[str]:
+        topic = commission.brief.topic
         if commission.for_the_web:
-            material, sources = await self._search(step, commission)
+            kept, kept_names = await self._skim(run, step, topic, await self._recalled(run))
+            found, urls = await self._search(step, commission)
+            material, sources = [*kept, *found], list(dict.fromkeys([*kept_names, *urls]))
         else:
-            material, sources = await self._skim(run, step, commission.brief.topic)
+            corpora = await self.holdings.corpora(run, step)
+            material, sources = await self._skim(run, step, topic, corpora)
         notes: list[str] = []
         if material:
             prompt = Prompt(
                 system=load_prompt(__file__, "pre_research"),
                 material=material,
-                task=topic_line(commission.brief.topic),
+                task=topic_line(topic),
                 max_output_tokens=FIRST_LOOK_OUTPUT_TOKENS,
             )
             reply = await ask(step, self.model, prompt, FirstLook)
@@ -78,10 +84,19 @@ class PreResearcher:
             return [], []
         return number_leads(leads[:_SOURCES]), [lead.url for lead in leads[:_SOURCES]]
 
-    async def _skim(self, run: Run, step: Step, topic: str) -> tuple[list[str], list[str]]:
+    async def _recalled(self, run: Run) -> list[Corpus]:
+        """Only the vault's web pages: a plan for the web never sees a local file."""
+        texts = [self.holdings.text(run, source) for source in recalled_sources(run)]
+        return [await asyncio.to_thread(Corpus.of_texts, texts)] if texts else []
+
+    async def _skim(
+        self, run: Run, step: Step, topic: str, corpora: list[Corpus]
+    ) -> tuple[list[str], list[str]]:
+        if not corpora:
+            return [], []
         passages, texts = await self.holdings.find(
             await self.holdings.retriever(run, step),
-            await self.holdings.corpora(run, step),
+            corpora,
             SubQuestion(id="topic", text=topic),
             topic,
             words=_WORDS,

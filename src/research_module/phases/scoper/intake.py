@@ -24,6 +24,7 @@ from research_module.sources.index.corpus import Corpus
 from research_module.sources.library.pin import pin_files
 
 if TYPE_CHECKING:  # a run over files never loads the web's libraries
+    from research_module.gather.recall import Recall
     from research_module.gather.web.reader import WebReader
 
 # The pages below a URL are searched like a folder, so more are read than will be used.
@@ -37,6 +38,7 @@ class Intake:
     workspace: Path
     cache_dir: Path
     reader: Callable[[date], WebReader] | None  # None with --offline
+    recall: Recall | None  # None in a run over files alone
 
     async def pin_library(self, run: Run, step: Step) -> Library:
         library, ranker = await asyncio.gather(
@@ -83,6 +85,9 @@ class Intake:
         if self.reader is None:
             step.warn(f"Could not read {url}: --offline forbids it")
             return []
+        if self.recall and (kept := await self.recall.named(run, url)):
+            step.note(f"{url} was read earlier today, so the vault's copy is used.", show=True)
+            return [shelf.keep(step, kept)]
         limit = max(_PAGES_PER_SOURCE * self.settings.max_sources, _FEWEST_PAGES)
         try:
             pages = await self.reader(run.today).read_named(step, url, limit)

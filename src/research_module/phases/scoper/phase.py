@@ -5,7 +5,7 @@ from functools import partial
 
 from research_module.contracts.base import Artifact, Slot
 from research_module.contracts.brief import ResearchBriefV1
-from research_module.contracts.layout import BRIEF, BRIEF_VIEW, LIBRARY, PAGES, PRIOR
+from research_module.contracts.layout import BRIEF, BRIEF_VIEW, LIBRARY, PAGES, PRIOR, RECALLED
 from research_module.contracts.library import Library
 from research_module.contracts.settings import DEPTH_BOUNDS, RunSettings
 from research_module.contracts.steps import Run, Step
@@ -38,6 +38,9 @@ class ScoperPhase:
         if self.settings.from_run:
             work = partial(take_over, run, self.settings.from_run)
             await run.step("prior", PRIOR, work, inputs=[LIBRARY], title="Take over the prior run")
+        if self.intake.recall:
+            work = partial(self.intake.recall.pin, run)
+            await run.step("vault", RECALLED, work, title="Look in the vault")
         if self.settings.urls:
             work = partial(self.intake.read_pages, run)
             await run.step("pages", PAGES, work, title="Read the named pages")

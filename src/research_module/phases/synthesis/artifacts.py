@@ -25,6 +25,7 @@ class Ledger(Artifact):
     rejected: list[Rejected] = []
     cut: list[Claim] = []
     conflicts: list[Conflict] = []
+    retracted: list[Source] = []
 
 
 class CheckedDraft(Artifact):

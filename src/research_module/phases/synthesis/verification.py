@@ -107,7 +107,10 @@ class Verification:
             contradictions=clashes,
         )
         cut = [*before.cut, *new.cut]
-        return Ledger(claims=claims, rejected=rejected, cut=cut, conflicts=conflicts)
+        withdrawn = [*before.retracted, *(s for s in looked_up if s.retraction == "retracted")]
+        return Ledger(
+            claims=claims, rejected=rejected, cut=cut, conflicts=conflicts, retracted=withdrawn
+        )
 
 
 def retracted(exhibit: Exhibit, reason: str) -> Outcome:

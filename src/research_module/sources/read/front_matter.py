@@ -2,6 +2,7 @@
 
 import re
 
+from research_module.contracts.errors import UnreadableError
 from research_module.sources.read.builder import About
 from research_module.sources.read.metadata import parse_date, parse_doi
 
@@ -15,6 +16,9 @@ def split_front_matter(text: str) -> tuple[About, str]:
     if not block or not _FIELD.match(re.sub(r"(?m)^#.*", "", block[2]).lstrip()):
         return About(), text
     fields = {name.lower(): value.strip() for name, value in _FIELD.findall(block[2])}
+
+    if _unquoted(fields.get("written_by", "")) == "research":
+        raise UnreadableError("it is a vault's note of a report, and a report is no evidence")
 
     def first(*names: str) -> str:
         return next((fields[name] for name in names if fields.get(name)), "")
