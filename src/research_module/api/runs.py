@@ -7,15 +7,18 @@ from research_module.api.configuration import Setup
 from research_module.api.exports import check_destination, deliver_report
 from research_module.api.inputs import ResearchModuleInput
 from research_module.api.outputs import ResearchModuleOutput, refusal
+from research_module.api.research_skills import read_skills
 from research_module.api.starting import (
     plan_run,
     require_same_settings,
 )
 from research_module.api.supervisor import Attendance, Sitting, supervise
 from research_module.api.workspace import find_run, is_run
+from research_module.contracts.base import Slot
 from research_module.contracts.errors import ResearchError
-from research_module.contracts.layout import SETTINGS
+from research_module.contracts.layout import SETTINGS, SKILLS
 from research_module.contracts.settings import RunSettings
+from research_module.contracts.skills import Skills
 from research_module.contracts.state import RunKind
 from research_module.engine.lifecycle import create_run
 from research_module.wiring.pipelines import PIPELINES
@@ -66,10 +69,15 @@ def create(root: Path, kind: RunKind, settings: RunSettings, setup: Setup, caps:
         kind=kind,
         topic=settings.topic,
         phases=PIPELINES[kind],
-        inputs=[(SETTINGS, settings)],
+        inputs=[(SETTINGS, settings), *(_skills_to_pin(setup) if kind == "research" else [])],
         budget_cap_usd=setup.config.budget_cap_usd if budget is None else budget,
         time_cap_minutes=setup.config.time_cap_minutes if minutes is None else minutes,
     )
+
+
+def _skills_to_pin(setup: Setup) -> list[tuple[Slot[Skills], Skills]]:
+    found = read_skills(setup.config)
+    return [(SKILLS, found)] if found.skills or found.warnings else []
 
 
 def sitting_of(request: ResearchModuleInput) -> Sitting:

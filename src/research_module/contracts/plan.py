@@ -22,6 +22,7 @@ class SubQuestion(Record):
     parent_id: str | None = None
     important: bool = False
     links: list[str] = []  # source ids or URLs worth reading for it
+    skills: list[str] = []  # the user's, by name
     # True when a local file's text shaped it: it must not leave for a search or a researcher.
     private: bool = False
 

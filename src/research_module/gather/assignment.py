@@ -7,6 +7,7 @@ from research_module.contracts.brief import ResearchBriefV1
 from research_module.contracts.briefings import Lens
 from research_module.contracts.models import Lead
 from research_module.contracts.plan import SubQuestion
+from research_module.contracts.skills import Skill
 from research_module.contracts.sources import Source
 
 OWN_SEARCH = "search"
@@ -20,5 +21,6 @@ class Assignment:
     known: Sequence[Source] = ()  # already in use, so free to use again
     researchers: Sequence[str] = (OWN_SEARCH,)
     guidance: str = ""
+    skills: Sequence[Skill] = ()
     lens_queries: Mapping[Lens, str] = field(default_factory=dict[Lens, str])
     leads: Mapping[str, Sequence[Lead]] = field(default_factory=dict[str, Sequence[Lead]])

@@ -13,6 +13,7 @@ from research_module.gather import proposals
 from research_module.gather.assignment import Assignment
 from research_module.gather.describing import number_passages, topic_line
 from research_module.gather.findings import best_first, merge_evidence
+from research_module.gather.skills import describe_methods
 from research_module.prompting.ask import Prompt, ask_in_batches
 from research_module.prompting.replies import Reply
 from research_module.prompting.templates import load_prompt
@@ -133,6 +134,6 @@ def _prompt(shortlist: Shortlist) -> Prompt:
     return Prompt(
         system=load_prompt(__file__, "pick"),
         material=number_passages(shortlist.passages, shortlist.texts),
-        task="\n".join(task),
+        task="\n".join([*task, *describe_methods(assignment.skills)]),
         max_output_tokens=PICK_OUTPUT_TOKENS,
     )

@@ -12,10 +12,17 @@ from research_module.contracts.calls import Caller
 from research_module.contracts.errors import LimitError, ResearchError, ServiceError
 from research_module.contracts.models import Lead, ResearchAnswer, Researcher, ResearchRequest
 from research_module.contracts.settings import RunSettings
+from research_module.contracts.skills import Skill
 from research_module.gather import proposals
 from research_module.gather.assignment import OWN_SEARCH, Assignment
 from research_module.gather.describing import topic_line
 from research_module.gather.findings import VendorAnswer
+from research_module.gather.skills import (
+    describe_methods,
+    describe_trusted,
+    site_queries,
+    trusted_first,
+)
 from research_module.prompting.templates import load_prompt
 
 if TYPE_CHECKING:  # a run over files never loads the web's libraries
@@ -75,7 +82,8 @@ class Scout:
         except (ServiceError, LimitError) as error:
             return Scouted(errors={researcher: error})
         return Scouted(
-            {researcher: answer.leads}, [VendorAnswer(researcher=researcher, answer=answer)]
+            {researcher: trusted_first(answer.leads, assignment.skills)},
+            [VendorAnswer(researcher=researcher, answer=answer)],
         )
 
     async def _commission(
@@ -83,7 +91,10 @@ class Scout:
     ) -> ResearchAnswer:
         request = ResearchRequest(
             prompt=research_prompt(
-                assignment.brief.topic, assignment.question.text, assignment.guidance
+                assignment.brief.topic,
+                assignment.question.text,
+                assignment.guidance,
+                assignment.skills,
             ),
             effort=effort,
             allow_domains=self.settings.allow_domains,
@@ -105,7 +116,10 @@ class Scout:
         if searcher is None:
             return Scouted()
         queries = proposals.queries(question.queries or [question.text], _MOST_SEARCHES)
-        queries = list(dict.fromkeys([*queries, *assignment.lens_queries.values()]))
+        trusted = [
+            query for first in queries[:1] for query in site_queries(first, assignment.skills)
+        ]
+        queries = list(dict.fromkeys([*queries, *assignment.lens_queries.values(), *trusted]))
         scouted = Scouted(queries=queries[:1] if effort == "canary" else queries)
         limit = min(max(2 * assignment.new_sources, _FEWEST_RESULTS), _MOST_RESULTS)
 
@@ -117,13 +131,15 @@ class Scout:
                 return error
 
         results = await asyncio.gather(*map(search, scouted.queries))
-        scouted.leads[OWN_SEARCH] = interleave(r for r in results if isinstance(r, list))
+        leads = interleave(r for r in results if isinstance(r, list))
+        scouted.leads[OWN_SEARCH] = trusted_first(leads, assignment.skills)
         if error := next((r for r in results if isinstance(r, ResearchError)), None):
             scouted.errors[OWN_SEARCH] = error
         return scouted
 
 
-def research_prompt(topic: str, question: str, guidance: str) -> str:
+def research_prompt(topic: str, question: str, guidance: str, skills: Sequence[Skill]) -> str:
+    guidance = "\n".join([guidance, *describe_trusted(skills), *describe_methods(skills)])
     return load_prompt(
         __file__, "commission", question=question, topic=topic_line(topic), guidance=guidance
     )

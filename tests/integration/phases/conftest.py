@@ -33,6 +33,7 @@ class Study:
     services: Services
     budget: float
     asked: list = field(default_factory=list)
+    inputs: list = field(default_factory=list)
 
     @property
     def root(self):
@@ -45,7 +46,7 @@ class Study:
                 self.folder,
                 name,
                 self.services.settings,
-                create={"budget": self.budget},
+                create={"budget": self.budget, "inputs": self.inputs},
                 interactive=answers is not None,
                 max_retries=0,
             ) as run:

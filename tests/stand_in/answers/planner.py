@@ -32,6 +32,16 @@ def compose(prompt):
     return {"tasks": [_task(text, first=not n) for n, text in enumerate(proposed[0].split("\n"))]}
 
 
+@answers("SkilledTasks")
+def compose_with_skills(prompt):
+    skills = re.findall(r"^Skill (\S+): (.*)", prompt.task, re.MULTILINE)
+    tasks = compose(prompt)["tasks"]
+    for task in tasks:
+        asked = set(words(task["text"]))
+        task["skills"] = [name for name, about in skills if asked & set(words(about))]
+    return {"tasks": tasks}
+
+
 def _task(text, *, first):
     content = [word for word in re.findall(r"[\w'-]+", text) if words(word)]
     query = " ".join(content)

@@ -15,6 +15,7 @@ from research_module.gather.assignment import OWN_SEARCH, Assignment
 from research_module.gather.findings import Findings, were_read
 from research_module.gather.gatherer import Gatherer
 from research_module.gather.proposals import label
+from research_module.gather.skills import pinned_skills, skills_named
 from research_module.gather.viewing import counted
 from research_module.phases.fanout import shares
 from research_module.phases.fanout.canary import Canary
@@ -64,9 +65,17 @@ class Tasks:
             known=self.ledger.sources_in_use,
             researchers=(),
             guidance=briefing.guidance,
+            skills=skills_named(self._skill_names(question), pinned_skills(self.run).skills),
             lens_queries=briefing.lens_queries if question.important and first_try else {},
             leads=self.canary.leads if self.canary and probed else {},
         )
+
+    def _skill_names(self, question: SubQuestion) -> list[str]:
+        """A question that emerged from another is researched in the same way."""
+        family = {entry.question.id: entry.question for entry in self.ledger.questions.values()}
+        while not question.skills and question.parent_id in family:
+            question = family.pop(question.parent_id)
+        return question.skills
 
     def goes_to_the_web(self, question: SubQuestion) -> bool:
         return not (question.private or prior_evidence(self.run, question))

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from research_module.contracts.base import Artifact, Slot
 from research_module.contracts.briefings import Briefing, Lens
 from research_module.contracts.models import Model
+from research_module.contracts.skills import MOST_SKILLS_PER_QUESTION, Skill
 from research_module.contracts.steps import Run, Step
 from research_module.gather import proposals
 from research_module.gather.describing import describe_brief
 from research_module.gather.proposals import ProposedQuestion
+from research_module.gather.skills import skills_named
 from research_module.phases.planner.planning import Commission, Planned
 from research_module.phases.planner.pre_research import PreResearcher
 from research_module.prompting.ask import Prompt, ask
@@ -22,6 +24,7 @@ LIST_OUTPUT_TOKENS = 900
 _TOKENS_PER_TASK = 250
 _MOST_OBJECTIONS = 4
 _ANSWERED_LENGTH = 1500
+_SKILLS_LENGTH = 4000
 _LENSES: tuple[Lens, ...] = ("breadth", "depth", "sceptic")
 
 
@@ -42,6 +45,14 @@ class ComposedTask(ProposedQuestion):
 
 class ComposedTasks(Reply):
     tasks: list[ComposedTask]
+
+
+class SkilledTask(ComposedTask):
+    skills: list[str]
+
+
+class SkilledTasks(Reply):
+    tasks: list[SkilledTask]
 
 
 class Angles(Artifact):
@@ -76,8 +87,11 @@ class Panel:
             return_exceptions=True,
         )
         angles, objections, notes = map(_or_raise, results)
+        system = load_prompt(__file__, "compose", lensed=self.lensed)
+        if commission.skills:
+            system += "\n" + load_prompt(__file__, "compose_skills", most=MOST_SKILLS_PER_QUESTION)
         prompt = Prompt(
-            system=load_prompt(__file__, "compose", lensed=self.lensed),
+            system=system,
             material=[
                 fence("\n".join(texts), kind=kind)
                 for kind, texts in (
@@ -90,8 +104,11 @@ class Panel:
             task=task,
             max_output_tokens=composer_output_tokens(commission.limit),
         )
-        composed = await ask(step, self.composer_model, prompt, ComposedTasks, check=_has_tasks)
-        return Planned(self._briefings(composed.tasks)[: commission.limit], objections)
+        shape = SkilledTasks if commission.skills else ComposedTasks
+        composed = await ask(step, self.composer_model, prompt, shape, check=_has_tasks)
+        return Planned(
+            self._briefings(composed.tasks, commission.skills)[: commission.limit], objections
+        )
 
     def _task(self, run: Run, commission: Commission) -> str:
         answered = " | ".join(question.text for question in commission.answered)
@@ -99,6 +116,7 @@ class Panel:
             describe_brief(commission.brief),
             self.domain_notes and f"Notes on the field: {proposals.one_line(self.domain_notes)}",
             answered and f"Already answered: {proposals.one_line(answered, _ANSWERED_LENGTH)}",
+            *_skill_lines(commission.skills),
             f"Sources: {'the web' if commission.for_the_web else 'only documents the user gave'}",
             f"Today: {run.today}",
             f"Most questions: {commission.limit}",
@@ -115,7 +133,7 @@ class Panel:
         reply = await ask(step, self.critic_model, _list_prompt("critic", task), BriefCritique)
         return proposals.lines(reply.objections, _MOST_OBJECTIONS)
 
-    def _briefings(self, tasks: Sequence[ComposedTask]) -> list[Briefing]:
+    def _briefings(self, tasks: Sequence[ComposedTask], skills: Sequence[Skill]) -> list[Briefing]:
         briefings: dict[str, Briefing] = {}
         lenses_left = self.lensed
         for task in tasks:
@@ -125,9 +143,11 @@ class Panel:
             queries = proposals.queries(task.lens_queries, len(_LENSES))
             important = lenses_left > 0 and len(queries) == len(_LENSES)
             lenses_left -= important
+            named = task.skills if isinstance(task, SkilledTask) else []
             labels = {
                 "subject": proposals.label(task.subject),
                 "facet": proposals.label(task.facet),
+                "skills": [skill.name for skill in skills_named(named, skills)],
             }
             briefings[question.id] = Briefing(
                 question=question.model_copy(update={**labels, "important": important}),
@@ -135,6 +155,11 @@ class Panel:
                 lens_queries=dict(zip(_LENSES, queries, strict=True)) if important else {},
             )
         return list(briefings.values())
+
+
+def _skill_lines(skills: Sequence[Skill]) -> list[str]:
+    room = _SKILLS_LENGTH // max(len(skills), 1)
+    return [f"Skill {s.name}: {proposals.one_line(s.description, room)}" for s in skills]
 
 
 def _list_prompt(name: str, task: str) -> Prompt:
@@ -149,6 +174,6 @@ def _or_raise[T](result: T | BaseException) -> T:
     return result
 
 
-def _has_tasks(reply: ComposedTasks) -> str | None:
+def _has_tasks(reply: ComposedTasks | SkilledTasks) -> str | None:
     has_text = any(proposals.one_line(task.text) for task in reply.tasks)
     return None if has_text else "it held no task with a question"

@@ -11,11 +11,13 @@ from research_module.contracts.layout import BRIEF, BRIEFINGS, OUTLINE_SEED, PLA
 from research_module.contracts.plan import ResearchPlan, SubQuestion
 from research_module.contracts.report import Outline, OutlineSection
 from research_module.contracts.settings import RunSettings
+from research_module.contracts.skills import Skills
 from research_module.contracts.steps import Run, Step
 from research_module.engine import envelopes
 from research_module.gather.holdings import holding_slots, holds_private_text
 from research_module.gather.privacy import made_private, public_brief
 from research_module.gather.scouting import research_prompt
+from research_module.gather.skills import pinned_skills, skills_named
 from research_module.gather.viewing import counted, remove_other_views
 from research_module.phases.planner.planning import Commission, Planned, Planner
 from research_module.phases.planner.views import render_plan
@@ -47,6 +49,9 @@ class PlannerPhase:
 
     async def _plan(self, run: Run, step: Step) -> ResearchPlan:
         brief = run.read(BRIEF)
+        pinned = pinned_skills(run)
+        for warning in pinned.warnings:
+            step.warn(warning)
         kept_back = self._private_questions(brief)
         planned = await self._ask_planner(run, step, self._commission(run, len(kept_back)))
         briefings = planned.briefings
@@ -58,7 +63,7 @@ class PlannerPhase:
         briefings += [Briefing(question=q) for q in kept_back if q.id not in taken]
 
         step.write(BRIEFINGS, Briefings(briefings=briefings))
-        prompts = {f"{n:02}": _prompt_view(brief, b) for n, b in enumerate(briefings, 1)}
+        prompts = {f"{n:02}": _prompt_view(brief, b, pinned) for n, b in enumerate(briefings, 1)}
         for name, prompt in prompts.items():
             step.write_view(f"{_PROMPTS}/{name}.md", prompt)
         remove_other_views(run.root, _PROMPTS, prompts)
@@ -91,6 +96,7 @@ class PlannerPhase:
             limit=self.settings.angles - kept_back,
             for_the_web=web,
             answered=[question for question in answered if not (web and question.private)],
+            skills=pinned_skills(run).skills,
         )
 
     def _private_questions(self, brief: ResearchBriefV1) -> list[SubQuestion]:
@@ -104,11 +110,12 @@ class PlannerPhase:
         ]
 
 
-def _prompt_view(brief: ResearchBriefV1, briefing: Briefing) -> str:
+def _prompt_view(brief: ResearchBriefV1, briefing: Briefing, pinned: Skills) -> str:
     question = briefing.question
     if question.private:
         return f"Searched only in the sources this run holds: {question.text}\n"
-    return research_prompt(brief.topic, question.text, briefing.guidance) + "\n"
+    skills = skills_named(question.skills, pinned.skills)
+    return research_prompt(brief.topic, question.text, briefing.guidance, skills) + "\n"
 
 
 async def _seed_outline(run: Run, step: Step) -> Outline:

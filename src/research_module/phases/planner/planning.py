@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from research_module.contracts.brief import ResearchBriefV1
 from research_module.contracts.briefings import Briefing
 from research_module.contracts.plan import SubQuestion
+from research_module.contracts.skills import Skill
 from research_module.contracts.steps import Run, Step
 from research_module.gather.holdings import Holdings
 from research_module.gather.proposals import distinct
 from research_module.phases.planner.embedded import plan_questions
+from research_module.phases.planner.skill_matching import with_matching_skills
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +21,7 @@ class Commission:
     limit: int
     for_the_web: bool  # then the planner must not look at what the run holds
     answered: Sequence[SubQuestion]  # by a prior run
+    skills: Sequence[Skill] = ()  # a planner reads only their names and descriptions
 
 
 @dataclass(frozen=True)
@@ -44,4 +47,7 @@ class EmbeddedPlanner:
             room = max(commission.limit - len(questions) - (len(asked) - position), 1)
             part = commission.brief.model_copy(update={"topic": text, "key_questions": [text]})
             questions += await asyncio.to_thread(plan_questions, part, corpus, retriever, room)
+        questions = [
+            with_matching_skills(q, commission.brief, commission.skills) for q in questions
+        ]
         return Planned([Briefing(question=question) for question in distinct(questions)])

@@ -19,4 +19,5 @@ def _entry(number: int, question: SubQuestion) -> str:
     heading = f"**{escape(question.heading)}**: " if question.heading else ""
     important = " (important)" if question.important else ""
     queries = "".join(f"\n    - Search: {escape(query)}" for query in question.queries)
-    return f"{number}. {heading}{escape(question.text)}{important}{queries}"
+    skills = "".join(f"\n    - Skill: {escape(name)}" for name in question.skills)
+    return f"{number}. {heading}{escape(question.text)}{important}{queries}{skills}"
