@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from research_module.api.audits import audit_report
     from research_module.api.inputs import ResearchModuleInput
+    from research_module.api.missions import run_mission
     from research_module.api.module import ResearchModule, research
     from research_module.api.outputs import ResearchModuleOutput
     from research_module.contracts.config import ResearchModuleConfig
@@ -17,6 +18,7 @@ __all__ = [
     "ResearchModuleOutput",
     "audit_report",
     "research",
+    "run_mission",
 ]
 
 _HOMES = {
@@ -26,6 +28,7 @@ _HOMES = {
     "ResearchModuleOutput": "api.outputs",
     "audit_report": "api.audits",
     "research": "api.module",
+    "run_mission": "api.missions",
 }
 
 

@@ -13,6 +13,7 @@ from research_module.cli import (
     checking,
     cluster,
     inspecting,
+    missions,
     pruning,
     running,
     serving,
@@ -30,6 +31,7 @@ app = typer.Typer(
 )
 for commands in (running, inspecting, checking, pruning, agents, serving):
     app.add_typer(commands.app)
+app.add_typer(missions.app)
 app.add_typer(vault.app)
 app.add_typer(cluster.app)
 

@@ -35,6 +35,8 @@ class Advice(Record):
     action: str
     owner: str
     talk_track: str = ""
+    opportunity: str = ""
+    unless: str = ""  # what would change the advice
     by: Literal["rule", "model"] = "rule"
 
 
@@ -126,12 +128,13 @@ class Opportunity(Record):
 
 
 class Entry(Record):
-    """`text`, `before` and `after` are facts. `impact`, `action` and `say` are inferences."""
+    """`text` and the quotations are facts. `impact`, `action` and `say` are inferences."""
 
     lead: str = ""
     text: str = ""
     before: str = ""
     after: str = ""
+    quotes: list[str] = []  # examples, under a theme
     url: str = ""
     detail: str = ""  # a date, a score or a count
     impact: str = ""
@@ -145,6 +148,7 @@ class Section(Record):
     entries: list[Entry] = []
     columns: list[str] = []
     rows: list[list[str]] = []
+    more: int = 0  # entries or rows left out for length
     note: str = ""  # shown last, such as "Insufficient signal."
 
 

@@ -1,0 +1,126 @@
+"""Everything that an output may be built from."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import cached_property
+
+from research_module.contracts.errors import IntegrityError
+from research_module.contracts.mission import FactHistory, Review, Signal
+from research_module.missions.definition import Mission
+from research_module.missions.facts.fact import Fact
+from research_module.missions.history import fact_id, first_history
+from research_module.missions.home import Home
+from research_module.missions.kind import Kind, SectionPlan
+from research_module.missions.matching import place_of
+from research_module.missions.memory import Memory, strongest_first
+from research_module.missions.packs.watch import Watch
+
+
+@dataclass(frozen=True)
+class Known:
+    """A fact of a source's present baseline."""
+
+    watch: Watch
+    title: str
+    since: date
+    fact: Fact
+
+    @property
+    def subject(self) -> str:
+        return self.watch.subject
+
+    @property
+    def url(self) -> str:
+        return self.fact.url or self.watch.target
+
+    @property
+    def place(self) -> str:
+        return place_of(self.watch.target, self.title, self.fact.section)
+
+
+@dataclass(frozen=True)
+class Material:
+    name: str
+    mission: Mission
+    kind: Kind
+    memory: Memory
+    home: Home
+
+    @property
+    def today(self) -> date:
+        return self.memory.last_run.date() if self.memory.last_run else date.min
+
+    @cached_property
+    def reviews(self) -> Mapping[str, Review]:
+        return self.home.reviews()
+
+    @cached_property
+    def signals(self) -> list[Signal]:
+        """With their reviews: the latest run first, and in a run the strongest."""
+        ordered = sorted(strongest_first(self.memory.signals), key=lambda s: -s.sequence)
+        return [s.model_copy(update={"review": self.reviews.get(s.id, "new")}) for s in ordered]
+
+    @cached_property
+    def known(self) -> Mapping[str, list[Known]]:
+        """By subject."""
+        known: dict[str, list[Known]] = {subject: [] for subject in self.mission.subjects}
+        for watch in self.mission.watch:
+            known[watch.subject] += self._known_of(watch)
+        return known
+
+    def history(self, known: Known) -> FactHistory:
+        stored = self.memory.histories.get(fact_id(known.watch, known.fact))
+        return stored or first_history(known.watch, known.fact, known.since)
+
+    def _known_of(self, watch: Watch) -> Iterator[Known]:
+        baseline = self.memory.baseline_of(watch.id)
+        try:
+            sheet = self.home.sheet(baseline.copy_id) if baseline else None
+        except IntegrityError:  # the next run reports the loss
+            return
+        if baseline and sheet:
+            yield from (Known(watch, sheet.title, baseline.since, fact) for fact in sheet.facts)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One section's view of the material."""
+
+    material: Material
+    plan: SectionPlan
+    subject: str = ""  # in an output for one subject
+
+    @cached_property
+    def subjects(self) -> list[str]:
+        mission, whose = self.material.mission, self.plan.whose
+        if self.subject and whose != "us":
+            return [self.subject]
+        return [
+            s for s in mission.subjects if whose == "all" or mission.is_us(s) == (whose == "us")
+        ]
+
+    def ours(self) -> "Scope":
+        return replace(self, plan=self.plan.model_copy(update={"whose": "us"}))
+
+    def facts(self) -> list[Known]:
+        plan = self.plan
+        placed = bool(plan.where or plan.not_where)
+        return [
+            known
+            for subject in self.subjects
+            for known in self.material.known[subject]
+            if not plan.natures or known.fact.nature in plan.natures
+            if plan.fits(known.fact.nature, known.fact.quote, known.place if placed else "")
+        ]
+
+    def signals(self) -> list[Signal]:
+        """Recent, and not dismissed. One that was kept never grows old."""
+        period = timedelta(days=self.plan.days)
+        return [
+            signal
+            for signal in self.material.signals
+            if signal.subject in self.subjects and signal.review != "dismissed"
+            if signal.review == "kept" or self.material.today - signal.seen <= period
+            if not self.plan.types or signal.type in self.plan.types
+        ]
