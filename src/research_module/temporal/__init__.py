@@ -1,0 +1,1 @@
+"""Spreads runs over workers that share a workspace. Only ids and flags cross the wire."""
