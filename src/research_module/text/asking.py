@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from research_module.text.terms import fold, function_words, is_bigram, stem, words
 
 # Words that say how something is asked, not what about.
-_FRAMING = """able across actually almost along although among another anything around behind best
-    better care choose compare compared comparison correctly describe differ difference differences
-    else exactly explain get give go going good happen happened happens know like make mean much
-    many need overview please properly really say says should something summarise summarize take
-    takes tell thing things versus vs want way ways worth
+_FRAMING = """able across actually almost along although among another anything around available
+    behind best better care choose compare compared comparison correctly describe differ difference
+    differences else exactly exist exists explain get give go going good happen happened happens
+    know like make mean much many need overview please properly really say says something summarise
+    summarize take takes tell thing things versus vs want way ways worth
     bedeutet bitte erklare passiert unterschied unterschiede vergleich vergleiche"""
 _FRAMING_WORDS = frozenset(_FRAMING.split())
 _FRAMING_PHRASES = re.compile(
@@ -82,7 +82,7 @@ def key_words(text: str, language: str = "en") -> list[str]:
     found = words(_FRAMING_PHRASES.sub(" ", text)) or words(text)
     skipped = function_words(language)
     # "IT", "US" and "WHO" are no function words.
-    acronyms = set() if text.isupper() else {*map(fold, re.findall(r"\b[A-Z]{2,}\b", text))}
+    acronyms = set[str]() if text.isupper() else {*map(fold, re.findall(r"\b[A-Z]{2,}\b", text))}
     content = [word for word in found if word not in skipped or word in acronyms]
     telling = [word for word in content if word not in _FRAMING_WORDS]
     return telling or content

@@ -21,6 +21,7 @@ _LEANING = {
         rf"\(|[a-z]+ (?=[a-z])(?!is\b|are\b|\w+s\b)|(?:{re.sub(r'\n +', '', _CONNECTIVES)})(?!\w)"
         r"|(?:[\w']+,? ){1,3}(?:this|these|those|such(?! as))\b"
         r"|.*\b(?:this|these|that) (?:issue|problem|case|situation|reason|example|purpose)s?\b"
+        r"|.*\b(?:after|before|than|like|of) (?:that|this)[,.]"
         r"|(?:In|For|At|By|After) (?:that|either|both)\b"
         r"|(?:[\w']+,? ){1,4}(?:however|therefore|though),"
         r"|(?:In \d+,?|\w+ly,|Later,?) (?:he|she|it|they)\b"

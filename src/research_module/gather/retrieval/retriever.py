@@ -21,6 +21,7 @@ _MOST_QUERIES = 10
 _WORDS_PER_PASSAGE, _FEWEST_PASSAGES, _PASSAGES_AT_A_GLANCE = 42, 24, 10
 # Beside the best: how well a passage must score to be skimmed, and an excerpt to be quoted.
 _WORTH_SKIMMING, _WORTH_QUOTING = 0.45, 0.15
+_ENOUGH_OF_THE_QUERY = 0.55
 # A fact stands in one or two passages, so the lesser ones fall away faster.
 _SHARPNESS, _SHARPNESS_FOR_A_FACT = 2.0, 4.0
 _PER_EARLIER_EXCERPT = 0.05
@@ -80,7 +81,7 @@ class Retriever:
         query = make_query(text, question, search.topic)
         ranking = corpus.rank(query, search.passages)
         asked = search.topic if question.origin == "lead" else question.text
-        near = (h for h in ranking.hits if h.score >= _WORTH_SKIMMING * ranking.hits[0].score)
+        near = _near_the_best(ranking.hits)
         read = [skimmed for hit in near if (skimmed := skim(corpus, hit, ranking, asked)).excerpts]
         logits = self._logits(search, text, read[: search.reranked])
         if not read or not is_touched(corpus, query, ranking, max(logits, default=None)):
@@ -108,6 +109,15 @@ class Retriever:
 
 def _queries(question: SubQuestion) -> list[str]:
     return list(dict.fromkeys(question.queries or [question.text]))[:_MOST_QUERIES]
+
+
+def _near_the_best(hits: Sequence[Hit]) -> list[Hit]:
+    return [
+        hit
+        for hit in hits
+        if hit.score >= _WORTH_SKIMMING * hits[0].score
+        and hit.own_coverage >= _ENOUGH_OF_THE_QUERY * hits[0].own_coverage
+    ]
 
 
 def _gist(skimmed: Skimmed) -> str:

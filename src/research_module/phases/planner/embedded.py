@@ -92,12 +92,13 @@ class _Planner:
         return [word for word in telling if word not in named] or telling[1:]
 
     def _about_aspect(self, aspect: Aspect, first: Aspect) -> SubQuestion:
-        own = self._without_subjects(aspect.words)
         resolved = self._resolved(aspect, first)
-        leans = aspect.is_facet or resolved != aspect.words or len(self._own_words(own)) < 2
+        own, whole = self._without_subjects(aspect.words), self._without_subjects(resolved)
+        slight = len(self._own_words(own)) < 2
+        leans = aspect.is_facet or (slight and not (own != whole and names_a_facet(own)))
         setting = self._setting(aspect, first, leans=leans)
         subjects = self._comparison.subjects if self._comparison else [""]
-        queries = [q for subject in subjects for q in self._queries(f"{subject} {setting}", own)]
+        queries = [q for subject in subjects for q in self._queries(f"{subject} {setting}", whole)]
         heading = self._heading(resolved)
         if aspect.is_facet:
             text = f"{heading}: {self._topic.opening}"
@@ -105,7 +106,7 @@ class _Planner:
             text = self._as_sentence(resolved)
             heading = text.rstrip(".") if heading == text[:-1] else heading
         # A clause that says little by itself may be answered in other words.
-        facet = self._query(own) if aspect.is_facet or (leans and names_a_facet(own)) else ""
+        facet = self._query(own) if aspect.is_facet or (slight and names_a_facet(own)) else ""
         return _question(text, heading, queries, facet=facet, first=aspect is first)
 
     def _resolved(self, aspect: Aspect, first: Aspect) -> str:
@@ -160,7 +161,7 @@ class _Planner:
         kept = [
             t for t in tokens if t in named or wanted.intersection(key_words(t, self._language))
         ]
-        return " ".join({token.casefold(): token for token in kept}.values()) or text
+        return " ".join({token.casefold(): token.rstrip("'") for token in kept}.values()) or text
 
 
 def _capitalised(text: str) -> str:

@@ -4,7 +4,13 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from research_module.text.asking import is_framing, key_words, looks_like_name, names_in
+from research_module.text.asking import (
+    is_framing,
+    key_words,
+    looks_like_name,
+    names_a_facet,
+    names_in,
+)
 from research_module.text.sentences import UNSPACED, sentence_spans
 
 _ASKING = (
@@ -98,11 +104,12 @@ def _main_phrase(text: str, language: str, *, plural: bool) -> str:
     runs = groupby(tokens, lambda token: token[0].isalnum() and not is_framing(token, language))
     phrases = [list(run) for is_content, run in runs if is_content]
     if plural:
-        for phrase in phrases:
+        for phrase in sorted(phrases, key=lambda phrase: names_a_facet(" ".join(phrase))):
             if at := next((n for n, word in enumerate(phrase, 1) if _PLURAL.search(word)), 0):
-                named = at > 1 and looks_like_name(phrase[at - 2])
-                return " ".join(phrase[at - 1 - named : at])
-    longest = " ".join(max(phrases, key=len, default=[]))
+                compound = at > 1 and (looks_like_name(phrase[at - 2]) or len(phrase) == 2)
+                return " ".join(phrase[at - 1 - compound : at])
+    singular = [p for p in phrases if not _PLURAL.search(p[-1]) or looks_like_name(p[0])]
+    longest = " ".join(max(singular, key=len)) if singular else ""
     return next((name for name in names_in(text, language) if longest.startswith(name)), longest)
 
 

@@ -107,13 +107,14 @@ def _passage_entry(
         return " ".join(term for b in blocks for term in terms(document.text_of(b), language))
 
     place = (*passage.headings, *passage.terms)
+    title = own_title(document)
     own = [block for block in passage.blocks if block.kind == "term"] or place[-1:]
     linked = sum(link.end - link.start for link in links)
     code = sum(block.end - block.start for block in passage.blocks if block.kind == "code")
     size = sum(block.end - block.start for block in passage.blocks)
     body = document.text[passage.start : passage.end]
     return PassageEntry(
-        path=joined(place[:-1]),
+        path=joined(b for b in place[:-1] if document.text_of(b) != title),
         heading=joined(block for block in own if count_words(document.text_of(block)) < 40),
         body=" ".join(terms(body, language)),
         part=passage.part,

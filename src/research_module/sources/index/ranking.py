@@ -21,7 +21,7 @@ from research_module.sources.index.database import (
 from research_module.sources.index.vocabulary import Concept, Vocabulary
 
 # How much a word counts, beside one that is asked for and stands in a passage's body.
-_IN_HEADING, _IN_PATH, _IN_TITLE = 3.0, 0.7, 1.0
+_IN_HEADING, _IN_PATH, _IN_TITLE = 3.0, 0.7, 1.6
 _HEADING_OVER_TERM = 1.8
 _IN_PAGE_HEADING, _IN_PAGE_TITLE, _IN_LINKS_TO_PAGE = 2.0, 6.0, 2.0
 _AS_SYNONYM, _AS_PHRASE, _AS_CONTEXT = 0.6, 0.4, 0.25
@@ -56,6 +56,7 @@ class Hit:
     passage: int  # its place among its source's passages
     score: float  # about 1 for a perfect match
     coverage: float  # the share of the query that it holds, rare words counting for more
+    own_coverage: float  # the same, without what only its source's title holds
     matched: frozenset[str]  # the query's words that it or its headings hold
 
 
@@ -70,6 +71,7 @@ class Ranking:
 class _Fit:
     about: Floats  # from 0 to 1, for each passage
     holds: Floats  # 0 or 1, for each passage
+    says: Floats  # the same, leaving out the title
     in_title: Floats  # 0 or 1, for each source
 
 
@@ -106,6 +108,7 @@ class Ranker:
                 passage=int(at - database.first_passage[database.source_of[at]]),
                 score=float(scores[at]),
                 coverage=float(coverage[at]),
+                own_coverage=sum(weights[w] * float(fits[w].says[at]) for w in asked) / total,
                 matched=frozenset(word for word in asked if fits[word].holds[at]),
             )
             for at in matching[np.argsort(-scores[matching].round(9), kind="stable")[:limit]]
@@ -145,7 +148,8 @@ class Ranker:
         )
         about = (1 - _PAGE_SHARE) * passage / (passage + _PASSAGE_SATURATION)
         about += _PAGE_SHARE * (page / (page + _PAGE_SATURATION))[database.source_of]
-        return _Fit(about, (own > 0).astype(np.float64), in_title)
+        says = counts[BODY] + counts[HEADING] + counts[PATH]
+        return _Fit(about, np.sign(own), np.sign(says), in_title)
 
     def _standing(self, query: Query, fits: Mapping[str, _Fit]) -> Floats:
         """What speaks for or against a passage, apart from how often it holds the words."""

@@ -18,6 +18,7 @@ from research_module.text.terms import terms
 _OWN_QUESTION = 0.1
 _ANSWER_QUOTES = 3
 _ANSWER_NEARNESS = 0.85
+_NOT_PROSE = 0.75
 _ANSWER_SHARE = 0.4
 _QUOTES_FOR_A_SECTION = 3
 
@@ -34,19 +35,25 @@ def write_digest(
     seeks_fact = asks_for_a_fact(brief.topic)
     quotes = quotes_of(asked, claims, evidence)
     chosen = select(quotes, words, seeks_fact=seeks_fact)
-    answer = _answer(chosen, asked, words, seeks_fact=seeks_fact)
+    roots = _roots(asked)
+    homes = _homes(chosen, roots)
+    answer = _answer(chosen, asked, homes, words, seeks_fact=seeks_fact)
     rest = [quote for quote in chosen if quote not in answer]
     sections = [Section(role="answer", blocks=lay_out(answer, sources))] if answer else []
-    roots = _roots(asked)
     if len({root.id for root in roots.values()}) > 1:
-        sections += _by_question(rest, roots, sources)
+        sections += _by_question(rest, roots, homes, sources)
     else:
         sections += _by_source(rest, sources, brief.language)
     return Draft(sections=sections, gaps=_gaps(brief, questions, quotes, sources))
 
 
 def _answer(
-    chosen: Sequence[Quote], asked: Sequence[SubQuestion], words: int, *, seeks_fact: bool
+    chosen: Sequence[Quote],
+    asked: Sequence[SubQuestion],
+    homes: Mapping[Quote, str],
+    words: int,
+    *,
+    seeks_fact: bool,
 ) -> list[Quote]:
     """The best quote for each question or each step of a chain, and its equals if few are asked."""
     main = [q for q in asked if q.origin in ("topic", "angle") or (seeks_fact and q.important)]
@@ -54,10 +61,7 @@ def _answer(
     free = [q for q in chosen if not q.introduces and _stands_apart(q, chosen)]
     answer: list[Quote] = []
     for question in main:
-        own = sorted((q for q in free if q.question is question), key=lambda q: -_as_answer(q))
-        near = [
-            quote for quote in own if _as_answer(quote) >= _ANSWER_NEARNESS * _as_answer(own[0])
-        ]
+        near = _best_for(question, [quote for quote in free if quote not in answer], homes)
         # A question with a query for each subject has a best quote for each.
         firsts = list({q.evidence.source_id: q for q in reversed(near)}.values())[::-1]
         several = len(question.queries) if question.important and not question.subject else 1
@@ -68,9 +72,18 @@ def _answer(
     return _with_companions(answer, chosen)
 
 
-def _as_answer(quote: Quote) -> float:
+def _best_for(
+    question: SubQuestion, quotes: Sequence[Quote], homes: Mapping[Quote, str]
+) -> list[Quote]:
     """Plain prose opens a report better than a step, a definition or a line of code."""
-    return quote.relevance * (1 if quote.evidence.kind in ("paragraph", "table_row") else 0.75)
+    found = [quote for quote in quotes if question.id in quote.evidence.relevance]
+    worth = {
+        quote: _belonging(quote, question, question.id)
+        * (1 if quote.evidence.kind in ("paragraph", "table_row") else _NOT_PROSE)
+        for quote in [quote for quote in found if homes[quote] == question.id] or found
+    }
+    least = _ANSWER_NEARNESS * max(worth.values(), default=0)
+    return sorted((quote for quote in worth if worth[quote] >= least), key=lambda q: -worth[q])
 
 
 def _stands_apart(quote: Quote, chosen: Sequence[Quote]) -> bool:
@@ -104,9 +117,11 @@ def _roots(asked: Sequence[SubQuestion]) -> dict[str, SubQuestion]:
 
 
 def _by_question(
-    quotes: Sequence[Quote], roots: Mapping[str, SubQuestion], sources: Mapping[str, Source]
+    quotes: Sequence[Quote],
+    roots: Mapping[str, SubQuestion],
+    homes: Mapping[Quote, str],
+    sources: Mapping[str, Source],
 ) -> list[Section]:
-    homes = _homes(quotes, roots)
     sections: list[Section] = []
     for root in {root.id: root for root in roots.values()}.values():
         if own := [quote for quote in quotes if homes[quote] == root.id]:

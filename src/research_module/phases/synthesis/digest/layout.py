@@ -24,14 +24,22 @@ _MOST_IN_A_PARAGRAPH = 2
 def lay_out(
     quotes: Sequence[Quote], sources: Mapping[str, Source], *, heading: str = ""
 ) -> list[ReportBlock]:
-    """`quotes` come best first, and so do their sources. No label repeats the `heading` above."""
+    """`quotes` come best first, and so do their sources. No label repeats what is above it."""
     order = list(dict.fromkeys(quote.evidence.source_id for quote in quotes))
     ordered = sorted(quotes, key=lambda q: (order.index(q.evidence.source_id), q.evidence.start))
-    labelled = zip(_labels(ordered, sources, heading), ordered, strict=True)
+    placed = zip(_places(ordered, sources), ordered, strict=True)
     blocks: list[ReportBlock] = []
-    for (_, label), under in groupby(labelled, lambda pair: (pair[1].place[0], pair[0])):
+    shown = heading
+    for (source_id, nearest), under in groupby(placed, lambda pair: pair[0]):
+        title = title_of(sources[source_id])
+        repeats = not blocks and set(terms(nearest)) <= set(terms(heading))
+        parts = [
+            title if title != shown or (blocks and not nearest) else "",
+            "" if repeats else nearest,
+        ]
         first, *others = _blocks([quote for _, quote in under])
-        blocks += [first.model_copy(update={"label": label}), *others]
+        blocks += [first.model_copy(update={"label": " › ".join(filter(None, parts))}), *others]
+        shown = title
     return blocks
 
 
@@ -39,18 +47,16 @@ def title_of(source: Source) -> str:
     return _SUBTITLE.sub("", _NUMBERING.sub("", source.title))
 
 
-def _labels(quotes: Sequence[Quote], sources: Mapping[str, Source], heading: str) -> Iterator[str]:
-    """More about a term that was just quoted stays under the same label."""
-    label, defined = "", None
+def _places(quotes: Sequence[Quote], sources: Mapping[str, Source]) -> Iterator[tuple[str, str]]:
+    """Each quote's source and heading. More about a term just quoted stays in the same place."""
+    heading, defined = "", None
     for quote in quotes:
         evidence = quote.evidence
         if not (defined and quote.place[: len(defined)] == defined):
-            title = title_of(sources[evidence.source_id])
-            parts = [title, _nearest_heading(evidence, sources[evidence.source_id])]
-            label, defined = " › ".join(part for part in parts if part and part != heading), None
+            heading, defined = _nearest_heading(evidence, sources[evidence.source_id]), None
         if evidence.kind == "term" and defined is None:
             defined = (*quote.place, evidence.quote.partition("\n")[0])
-        yield label
+        yield evidence.source_id, heading
 
 
 def _nearest_heading(evidence: Evidence, source: Source) -> str:
@@ -61,9 +67,9 @@ def _nearest_heading(evidence: Evidence, source: Source) -> str:
 
 
 def _blocks(quotes: Sequence[Quote]) -> list[ReportBlock]:
-    """Scattered sentences are set as a list. Neighbours, and prose around a list, stay prose."""
+    """Scattered sentences are set as a list. Neighbours, and those by a list or table, are not."""
     runs_on = [False, *(b.evidence.start - a.evidence.end <= 1 for a, b in pairwise(quotes))]
-    is_prose = any(runs_on) or any(quote.introduces for quote in quotes)
+    is_prose = any(runs_on) or any(quote.introduces or quote.evidence.cells for quote in quotes)
     scattered = len(quotes) > _MOST_IN_A_PARAGRAPH and not is_prose
     blocks: list[tuple[_Shape, list[Statement]]] = []
     for quote, follows in zip(quotes, runs_on, strict=True):

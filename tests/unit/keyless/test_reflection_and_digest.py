@@ -1,0 +1,113 @@
+from research_module.contracts.evidence import Claim
+from research_module.contracts.plan import QuestionProgress
+from research_module.gather.findings import merge_evidence
+from research_module.gather.retrieval.retriever import Retriever
+from research_module.phases.fanout.embedded_reflection import reflect
+from research_module.phases.planner.embedded import plan_questions
+from research_module.phases.synthesis.digest.compose import write_digest
+from research_module.sources.index.corpus import Corpus
+from research_module.text.sentences import count_words
+from tests.support.keyless import OFFICE, brief_of, texts_of
+
+CHAIN = "Who founded the firm that supplies our battery cells?"
+
+
+class Research:
+    def __init__(self, topic, files=OFFICE, origin="file"):
+        self.brief, self.retriever = brief_of(topic), Retriever(None)
+        self.texts = {text.source.id: text for text in texts_of(files, origin)}
+        self.corpus = Corpus.of_texts(list(self.texts.values()))
+        self.library = self.corpus if origin == "file" else None
+        self.waiting = plan_questions(self.brief, self.library, self.retriever, 6)
+        self.questions, self.evidence = [], []
+
+    def round(self):
+        for question in self.waiting:
+            self.questions.append(QuestionProgress(question=question, status="open"))
+            topic = self.brief.topic
+            found = self.retriever.find(self.corpus, question, topic, words=400, max_sources=9)
+            self.evidence = merge_evidence([*self.evidence, *found])
+        used = {item.source_id: self.texts[item.source_id] for item in self.evidence}
+        reflection = reflect(self.brief, self.questions, self.evidence, used, self.library, 3)
+        self.questions, self.waiting = list(reflection.questions), reflection.emerged
+        return reflection
+
+    def digest(self, words=400):
+        while self.waiting:
+            self.round()
+        claims = [Claim(id=e.id, text=e.quote, evidence_ids=[e.id]) for e in self.evidence]
+        sources = {each: text.source for each, text in self.texts.items()}
+        evidence = {item.id: item for item in self.evidence}
+        return write_digest(self.brief, self.questions, claims, evidence, sources, words)
+
+
+def said(sections):
+    return [statement.text for section in sections for statement in section.statements()]
+
+
+def test_a_name_in_a_file_is_followed_in_private_and_holds_progress_back():
+    research = Research(CHAIN)
+    first = research.round()
+    (lead,) = first.emerged
+    assert (lead.subject, lead.origin, lead.private) == ("Norvolt Kemi", "lead", True)
+    assert lead.parent_id == first.questions[0].question.id
+    assert first.progress < 0.9
+    second = research.round()
+    assert (second.emerged, second.progress) == ([], 1)
+
+
+def test_a_name_on_a_web_page_may_go_to_a_search():
+    pages = {"https://example.org/batteries.md": OFFICE["batteries.md"]}
+    (lead,) = Research(CHAIN, pages, origin="web").round().emerged
+    assert not lead.private
+    assert lead.queries == ["Norvolt Kemi founded firm"]
+
+
+def test_a_link_is_followed_to_a_page_that_shares_no_word_with_the_question():
+    files = {
+        "a.md": "# Outages\n\nOutages are handled by [the runbook](b.md) within an hour.",
+        "b.md": "# Runbook\n\nPage the duty engineer first.",
+    }
+    draft = Research("How are outages handled and escalated?", files).digest()
+    assert "Page the duty engineer first." in said(draft.sections)
+
+
+def test_the_answer_holds_each_step_of_a_chain():
+    answer = Research(CHAIN).digest().sections[0]
+    assert answer.role == "answer"
+    assert set(said([answer])) == {
+        "Our battery cells are supplied by Norvolt Kemi.",
+        "Ingrid Salo founded Norvolt Kemi in 2011.",
+    }
+
+
+def test_a_subject_that_no_source_mentions_stays_open_and_is_a_gap():
+    research = Research("Compare the storage limits of Starter and Platinum")
+    assert research.digest().gaps == ["No passage that was found mentions: Platinum"]
+    assert [entry.status for entry in research.questions] == ["answered", "open"]
+
+
+def test_tables_and_lists_keep_their_shape_and_nothing_is_said_twice():
+    draft = Research(
+        "What are the storage limits of the plans, and what are their drawbacks?"
+    ).digest()
+    blocks = [block for section in draft.sections for block in section.blocks]
+    (table,) = [block for block in blocks if block.kind == "table"]
+    assert table.header == ["Plan", "Storage"]
+    assert [row.cells for row in table.statements] == [["Starter", "10 GB"], ["Team", "500 GB"]]
+    texts = said(draft.sections)
+    assert texts[texts.index("The plans have these drawbacks:") + 2] == "Uploads stop at night."
+    assert len(texts) == len(set(texts))
+
+
+def test_a_copy_is_shown_once_but_another_figure_is_kept():
+    fee = "# Fees\n\nThe late fee for each unpaid invoice is {} euros."
+    files = {"a.md": fee.format(40), "b.md": fee.format(40), "c.md": fee.format(55)}
+    assert len(said(Research("What is the late fee?", files).digest().sections)) == 2
+
+
+def test_the_digest_keeps_to_its_words_and_never_ends_on_a_lead_in():
+    for words in (10, 20, 40):
+        texts = said(Research("What are the drawbacks of the plans?").digest(words).sections)
+        assert 0 < sum(map(count_words, texts)) <= words
+        assert not texts[-1].endswith(":")
