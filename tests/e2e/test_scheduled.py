@@ -1,6 +1,5 @@
 """The same line, again and again, as a scheduler gives it."""
 
-import json
 import re
 import subprocess
 from datetime import date
@@ -9,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from research_module import research as research_in_python
-from research_module.api.workspace import read_state
+from research_module.api.workspace import list_runs, read_state
+from research_module.cli.main import run_command
 from tests.support.command import PROGRAM, processes_in, wait_until
 from tests.support.handbook import FACTS, QUESTION
 from tests.support.in_process import (
@@ -34,12 +34,12 @@ def test_the_manuals_cron_line_works_with_no_environment_terminal_or_stdin(resea
     shell = ["env", "-i", "/bin/sh", "-c", f"exec <&-; {line}"]
     done = subprocess.run(shell, start_new_session=True, capture_output=True, timeout=300)
     assert done.returncode == 0, (research.folder / "research.log").read_text(encoding="utf-8")
-    (run,) = research.json("runs")["runs"]
-    assert date.fromisoformat(run["run_id"].removeprefix("handbook-"))
+    (run,) = list_runs(research.folder / "runs")
+    assert date.fromisoformat(run.run_id.removeprefix("handbook-"))
     assert FACTS[1] in (research.folder / "latest.md").read_text(encoding="utf-8")
 
 
-def test_the_same_id_resumes_after_a_crash(research):
+def test_the_same_id_resumes_after_a_crash(research, monkeypatch):
     line = ("run", QUESTION, "--source", "handbook", "--id", "daily")
     process, root = research.start(*line), research.run_folder("daily")
     wait_until(lambda: (root / "01-aar/research_plan.json").exists())
@@ -49,7 +49,9 @@ def test_the_same_id_resumes_after_a_crash(research):
     assert read_state(root).state == "running"
 
     finished, offset = finished_steps(read_state(root)), trace_size(root)
-    assert json.loads(research(*line, "--json").stdout)["status"] == "success"
+    run_phases_in_process(monkeypatch)
+    monkeypatch.chdir(research.folder)
+    assert run_command(list(line)) == 0
     assert finished and not finished & steps_started(root, offset)
 
 

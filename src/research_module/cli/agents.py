@@ -1,5 +1,6 @@
 """`skill install` and `mcp`: the ways in for coding agents."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -47,3 +48,23 @@ def install(
     if installed.text:
         terminal.say("That agent has no skills folder. Add this text to its instructions:")
         terminal.out(installed.text)
+
+
+@app.command()
+def mcp(
+    allow_folder: Annotated[
+        list[Path] | None,
+        Option(metavar="DIR", help="Let callers name sources here too. Repeatable."),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Serve runs, audits, the vault and missions to an MCP client, over stdio."""
+    from research_module.api.configuration import load_setup
+    from research_module.api.limits import Limits
+    from research_module.extras import require_extra
+
+    require_extra("mcp", "mcp")
+    limits = Limits.of(load_setup(), allow_folder or [])
+    from research_module.mcp.server import build_server
+
+    build_server(limits).run()

@@ -1,19 +1,16 @@
 """`python -m research_module.cli.action STEP`."""
 
-import io
 import os
 import signal
 import sys
 from collections.abc import Callable
-from contextlib import redirect_stdout
 
 from research_module.cli import terminal
 from research_module.cli.action import runner
 from research_module.cli.action.job import Job
-from research_module.cli.action.result import Result
 from research_module.cli.action.state_branch import StateBranch
-from research_module.cli.main import run_command
-from research_module.contracts.errors import EXIT_PARTIAL, ResearchError
+from research_module.contracts.errors import ResearchError
+from research_module.render.markdown_text import escape
 
 
 def _prepare(job: Job) -> int:
@@ -29,32 +26,9 @@ def _restore(job: Job) -> int:
 
 
 def _run(job: Job) -> int:
-    os.environ["RESEARCH_WORKSPACE"] = str(job.workspace)
-    with runner.commands_ignored():
-        _captured(["prune", "--resumable", "--yes"])  # or the cached workspace would only grow
-        code, printed = _captured(job.command())
-    result = Result.model_validate_json(printed)
-    summary = result.summary()
-    result_path, summary_path = job.folder / "result.json", job.folder / "summary.md"
-    result_path.write_text(printed, encoding="utf-8")
-    summary_path.write_text(summary, encoding="utf-8")
-    runner.add_summary(summary)
-    audit_table = summary_path if result.statements else None
-    runner.set_outputs(
-        {
-            "status": result.status,
-            "exit-code": code,
-            "failure-category": result.failure_category,
-            "run-id": result.run_id,
-            "cost-usd": result.total_cost_usd,
-            "signals": len(result.signals),
-            "report-path": result.plan_path or result.digest_path or audit_table,
-            "result-path": result_path,
-        }
-    )
-    if code:
-        runner.annotate("warning" if code == EXIT_PARTIAL else "error", result.message)
-    return 0 if code == EXIT_PARTIAL else code
+    from research_module.cli.action.running import run_job
+
+    return run_job(job)
 
 
 def _save(job: Job) -> int:
@@ -66,11 +40,6 @@ def _state_branch(job: Job) -> StateBranch:
     return StateBranch(job.workspace, job.input("mission"), job.input("state-branch"))
 
 
-def _captured(arguments: list[str]) -> tuple[int, str]:
-    with redirect_stdout(io.StringIO()) as printed:
-        return run_command(arguments), printed.getvalue()
-
-
 def main(step: Callable[[Job], int]) -> int:
     terminal.use_utf8()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -78,8 +47,7 @@ def main(step: Callable[[Job], int]) -> int:
         return step(Job(os.environ))
     except ResearchError as error:
         runner.annotate("error", str(error))
-        failed = Result(status="failed", failure_category=error.category, message=str(error))
-        runner.add_summary(failed.summary())
+        runner.add_summary(f"**Failed {error.category}**. {escape(str(error))}")
         return error.exit_code
 
 

@@ -1,12 +1,12 @@
 """The action's inputs, which arrive as JSON in one variable, and the command that they mean."""
 
+import hashlib
 import json
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from research_module.contracts.base import sha256_of
 from research_module.contracts.errors import InputError
 
 _KINDS = ("question", "mission", "audit")
@@ -37,7 +37,9 @@ class Job:
         """Tells this work from that of other workflows, and of other legs of a matrix."""
         names = (*_KINDS, "sources", "model", "depth", "arguments")
         place = [self.env.get("GITHUB_WORKFLOW", ""), self.env.get("GITHUB_JOB", "")]
-        return sha256_of("\0".join([*place, *map(self.input, names)]))[:12]
+        return hashlib.sha256(json.dumps([*place, *map(self.input, names)]).encode()).hexdigest()[
+            :12
+        ]
 
     @property
     def folder(self) -> Path:

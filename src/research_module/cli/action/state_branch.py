@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from research_module.api.workspace import list_runs
 from research_module.contracts.errors import InputError, ServiceError
 
 _MARKER = ".research-mission"
@@ -51,6 +50,8 @@ class StateBranch:
 
     def save(self) -> None:
         """Never forced: a job that lost a race fails, and does not erase the winner's signals."""
+        from research_module.api.workspace import list_runs
+
         if not self._folder.is_dir():
             return
         (self._folder / _MARKER).write_text(self._mission, encoding="utf-8")
