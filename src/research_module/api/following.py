@@ -37,7 +37,7 @@ class TimedCall:
 @dataclass
 class TimedStep:
     phase: str
-    title: str
+    name: str
     start: float
     end: float
     finished: bool = False
@@ -90,7 +90,7 @@ def timeline(events: Sequence[Event]) -> list[TimedStep]:
     for now, event in _on_working_time(events):
         key = (event.get("phase", ""), event.get("step", ""))
         if event["event"] == "step.started":
-            latest[key] = TimedStep(key[0], event["title"], now, now)
+            latest[key] = TimedStep(*key, now, now)
             steps.append(latest[key])
         if (step := latest.get(key)) is None or step.finished:
             continue

@@ -1,6 +1,6 @@
 """What both the JSON API and the forms do, always within the server's limits."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,7 @@ from research_module.api.audits import create_audit
 from research_module.api.control import answer_question
 from research_module.api.detached import start_detached, supervise_detached
 from research_module.api.limits import Limits
+from research_module.api.mission_creation import CreatedMission, create_mission, split_watch
 from research_module.api.workspace import read_state
 from research_module.contracts.errors import BusyError
 
@@ -22,6 +23,16 @@ def start_audit(limits: Limits, file: str, options: dict[str, Any]) -> Path:
     root, setup, sitting = create_audit(limits.path(file), options, limits.setup)
     supervise_detached(root, setup, sitting)
     return root
+
+
+def add_mission(
+    limits: Limits, name: str, kind: str, watch: Sequence[str], us: str | None
+) -> CreatedMission:
+    allowed = [
+        f"{subject}={limits.source(target)}" if target else subject
+        for subject, target in map(split_watch, watch)
+    ]
+    return create_mission(name, limits.setup, kind=kind, watch=allowed, us=us)
 
 
 def answer(root: Path, text: str, question_id: str | None) -> None:

@@ -6,7 +6,9 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from research_module.api.limits import Limits, UnknownError
+from research_module.api.mission_views import MissionStatus, mission_status
 from research_module.api.stored import StoredRun
+from research_module.contracts.errors import InputError
 
 
 def _limits(request: Request) -> Limits:
@@ -32,3 +34,13 @@ def _reported_run_root(root: RunRoot) -> Path:
 
 
 ReportedRunRoot = Annotated[Path, Depends(_reported_run_root)]
+
+
+def _mission(name: str, limits: ServerLimits) -> MissionStatus:
+    try:
+        return mission_status(name, limits.setup)
+    except InputError as error:
+        raise UnknownError(error.cause, error.next_step) from None
+
+
+NamedMission = Annotated[MissionStatus, Depends(_mission)]

@@ -64,7 +64,7 @@ def _duration(seconds: float) -> str:
     return f"{int(seconds // 60)} min {int(seconds % 60)} s"
 
 
-def _is_web_address(text: str) -> bool:
+def is_web_address(text: str) -> bool:
     return re.match(r"https?://", text, re.IGNORECASE) is not None
 
 
@@ -84,6 +84,6 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters.update(ago=_ago, usd=_usd, duration=_duration, counted=_counted)
-    environment.tests.update(web_address=_is_web_address)
+    environment.tests.update(web_address=is_web_address)
     environment.globals.update(link=link)
     return environment

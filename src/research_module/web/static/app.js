@@ -17,17 +17,18 @@ function swapRegion(fresh) {
   const markup = fresh.outerHTML;
   if (!old || rendered.get(fresh.id) === markup) return;
   rendered.set(fresh.id, markup);
-  const focused = [...old.querySelectorAll("a, button, summary")].indexOf(document.activeElement);
+  const alike = document.activeElement.localName;
+  const focused = [...old.querySelectorAll(alike)].indexOf(document.activeElement);
   for (const details of old.querySelectorAll("details[id]")) {
     fresh.querySelector(`#${details.id}`)?.toggleAttribute("open", details.open);
   }
   old.replaceWith(fresh);
-  const target = fresh.querySelector("[autofocus]") ?? fresh.querySelectorAll("a, button, summary")[focused];
+  const target = fresh.querySelector("[autofocus]") ?? fresh.querySelectorAll(alike)[focused];
   target?.focus({ preventScroll: focused >= 0 });
 }
 
-async function refresh() {
-  const page = await fetchPage(location.href);
+async function refresh(url = location.href, options = {}) {
+  const page = await fetchPage(url, options);
   for (const fallback of page.querySelectorAll("noscript")) fallback.remove();
   page.querySelectorAll("[data-live]").forEach(swapRegion);
 }
@@ -64,6 +65,7 @@ async function showProof(link) {
   }
   history.replaceState(null, "", link.href);
   if ("close" in link.dataset) previous?.focus({ preventScroll: true });
+  if (link.matches(".sentence")) link.scrollIntoView({ block: "nearest" });
   revealQuotes();
 }
 
@@ -105,13 +107,19 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.method !== "post" || event.submitter?.name === "save") return;
-  if (form.ariaBusy) event.preventDefault();
+  if (form.ariaBusy) return event.preventDefault();
   form.ariaBusy = "true";
+  if ("inPlace" in form.dataset) {
+    event.preventDefault();
+    const body = new URLSearchParams(new FormData(form, event.submitter));
+    refresh(form.action, { method: "POST", body }).catch(() => location.reload());
+  }
 });
 
 window.addEventListener("pageshow", () => {
   for (const form of document.forms) form.ariaBusy = null;
 });
 
+window.addEventListener("resize", revealQuotes);
 revealQuotes();
 keepLive();
