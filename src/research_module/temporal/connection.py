@@ -38,11 +38,11 @@ async def connect(setup: Setup) -> Cluster:
     address = config.temporal_address or options.get("target_host") or _DEFAULT_ADDRESS
     namespace = config.temporal_namespace or options.get("namespace") or "default"
     _check_address(address)
-    options |= {"target_host": address, "namespace": namespace, "runtime": _quiet_runtime()}
+    options["target_host"], options["namespace"] = address, namespace
     try:
         with server_errors(address):
             async with asyncio.timeout(_CONNECT_SECONDS):
-                client = await Client.connect(**options)
+                client = await Client.connect(**options, runtime=_quiet_runtime())
                 await _require_namespace(client)
     except ValueError as error:
         raise InputError(f"Cannot use Temporal at {address}: {error}", _CREDENTIALS) from None
