@@ -13,7 +13,7 @@ from research_module.sources.index.corpus import Corpus
 from research_module.sources.index.entries import links_within, resolve_link
 from research_module.sources.index.ranking import Query
 from research_module.text.asking import asks_for_a_fact, key_words, names_in, synonyms
-from research_module.text.terms import stem, terms
+from research_module.text.terms import is_bigram, stem, terms
 
 _SOURCES_FOLLOWED = 3
 _CLUES_PER_SOURCE = 12
@@ -102,7 +102,7 @@ class Trail:
                     clues.setdefault(name, _Clue(name, item, target))
             for name in names_in(item.quote, self._language):
                 clues.setdefault(name, _Clue(name, item))
-        new = (c for c in clues.values() if not said.issuperset(terms(c.name, self._language)))
+        new = (clue for clue in clues.values() if _is_new(terms(clue.name, self._language), said))
         return [*new][:_CLUES_PER_SOURCE]
 
     def _look(
@@ -127,6 +127,12 @@ class Trail:
             if fit > best and hit.source_id != origin.source.id:
                 best, target = fit, [hit.source_id]
         return best * corpus.specificity(named), target
+
+
+def _is_new(name: Sequence[str], said: set[str]) -> bool:
+    """Not mostly words of the question, and more than a unit or an initial such as °C or CE."""
+    fresh = [term for term in name if term not in said]
+    return 2 * len(fresh) >= len(name) and any(len(t) > 2 or is_bigram(t) for t in fresh)
 
 
 def _question(
