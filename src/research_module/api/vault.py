@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from research_module.api.configuration import Setup
 from research_module.contracts.config import checked_slug
@@ -148,11 +149,11 @@ def _by_meaning(
     from research_module.vault import semantic
 
     embedder = setup.config.local_models and load_embedder(
-        download=True, on_progress=lambda *count: on_progress("Downloading the model", *count)
+        download=True, on_progress=partial(on_progress, "Downloading the model")
     )
     if not embedder:
         return None
-    semantic.embed_ahead(vault, embedder, lambda *count: on_progress("Embedding notes", *count))
+    semantic.embed_ahead(vault, embedder, partial(on_progress, "Embedding notes"))
     return lambda database, keys: semantic.fused(
         semantic.nearest(database, embedder, query, search.by_quality(database, wanted)), keys
     )

@@ -1,5 +1,6 @@
 """The `research` command. Commands import what they need when they run, so help stays quick."""
 
+import gc
 import os
 import signal
 import sys
@@ -21,6 +22,8 @@ from research_module.cli import (
     vault,
 )
 from research_module.contracts.errors import InputError, IntegrityError, ResearchError
+
+_OBJECTS_PER_COLLECTION = 200_000
 
 app = typer.Typer(
     name="research",
@@ -59,7 +62,11 @@ def main() -> None:
     terminal.use_utf8()
     # The default for SIGTERM would skip the clean-up and the resume command.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(run_command(sys.argv[1:]))
+    # Most commands only import and exit, and would spend a tenth of that looking for garbage.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    code = run_command(sys.argv[1:])
+    gc.freeze()
+    sys.exit(code)
 
 
 def run_command(arguments: list[str]) -> int:

@@ -9,7 +9,7 @@ from research_module.vault.place import Vault, locked
 
 type Database = sqlite3.Connection
 
-_VERSION = 1
+_VERSION = 2
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE notes (
@@ -18,7 +18,7 @@ CREATE TABLE notes (
     url, host, address, doi, source_type, published, run, named, reusable, retracted,
     quality DEFAULT 0, parts DEFAULT '{{}}'
 );
-CREATE INDEX stamps ON notes (path, size, modified, touched);
+CREATE TABLE listing (stamps BLOB);
 CREATE VIRTUAL TABLE words USING fts5(
     title, body, characters, text UNINDEXED,
     tokenize = "porter unicode61 categories 'L* N* M*'"

@@ -76,13 +76,19 @@ def _described(note: Note, modified: int) -> dict[str, str | int]:
 
 
 def _add_words(database: Database, key: int | None, labels: str, text: str) -> None:
-    in_labels, in_text = " ".join(words(labels)), " ".join(words(text))
+    in_labels, in_text = _searchable(labels), _searchable(text)
     # Unspaced text is indexed in pairs of characters, which a word of one would never match.
-    characters = " ".join(sorted(filter(is_bigram, set(in_labels + in_text))))
+    both = in_labels + in_text
+    characters = "" if both.isascii() else " ".join(sorted(filter(is_bigram, set(both))))
     database.execute(
         "INSERT INTO words (rowid, title, body, characters, text) VALUES (?, ?, ?, ?, ?)",
         [key, in_labels, in_text, characters, text],
     )
+
+
+def _searchable(text: str) -> str:
+    """SQLite splits ASCII into the same words by itself."""
+    return text if text.isascii() else " ".join(words(text))
 
 
 def _add_references(database: Database, key: int | None, note: Note) -> None:
@@ -105,4 +111,4 @@ def _add_references(database: Database, key: int | None, note: Note) -> None:
 
 def _addresses(text: str) -> list[str]:
     """Spelled so that two links to one page compare equal."""
-    return [address.rstrip(".,;/").lower() for address in _ADDRESS.findall(text)]
+    return [bare for found in _ADDRESS.findall(text) if (bare := found.rstrip(".,;/").lower())]

@@ -1,5 +1,6 @@
 """Brings the index up to date, reading only the notes that changed."""
 
+import marshal
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -28,13 +29,19 @@ def warning(identifier: str, fault: str) -> str:
 
 
 def _sync(vault: Vault, database: Database) -> Synced:
-    on_disk = _stamps(os.fsencode(vault.notes))
-    indexed: set[Stamp] = set(database.execute("SELECT path, size, modified, touched FROM notes"))
-    if on_disk == indexed:
-        return Synced(len(on_disk), 0, 0, 0, [])
+    stamps = _stamps(os.fsencode(vault.notes))
+    listing = marshal.dumps(stamps, 2)  # only ever compared, which is quicker than row by row
+    if database.execute("SELECT 1 FROM listing WHERE stamps = ?", [listing]).fetchone():
+        return Synced(len(stamps), 0, 0, 0, [])
+    database.execute("REPLACE INTO listing (rowid, stamps) VALUES (1, ?)", [listing])
+    return _take_in(vault, database, set(stamps))
+
+
+def _take_in(vault: Vault, database: Database, on_disk: set[Stamp]) -> Synced:
     # Imported here, so that a search of an unchanged vault does not pay for the parsers.
     from research_module.vault import graph, indexing
 
+    indexed: set[Stamp] = set(database.execute("SELECT path, size, modified, touched FROM notes"))
     gone, new = {stamp[0] for stamp in indexed - on_disk}, sorted(on_disk - indexed)
     for path in gone:
         indexing.remove(database, path)
@@ -46,21 +53,23 @@ def _sync(vault: Vault, database: Database) -> Synced:
     return Synced(len(on_disk), len(new) - changed, changed, len(gone) - changed, warnings)
 
 
-def _stamps(root: bytes) -> set[Stamp]:
+def _stamps(root: bytes) -> list[Stamp]:
     """Hidden files and folders, such as .obsidian and .trash, hold no notes."""
-    stamps: set[Stamp] = set()
+    stamps: list[Stamp] = []
     folders = [b""]
     for folder in folders:
         for entry in _entries(os.path.join(root, folder)):  # noqa: PTH118 - bytes are faster
             name = entry.name
-            if name.startswith(b"."):
+            if name[:1] == b".":
                 continue
             try:
                 if entry.is_dir(follow_symlinks=False):
                     folders.append(folder + name + b"/")
                 elif name[-3:].lower() == b".md" and entry.is_file():
                     found = entry.stat()
-                    stamps.add((folder + name, found.st_size, found.st_mtime_ns, found.st_ctime_ns))
+                    stamps.append(
+                        (folder + name, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
+                    )
             except OSError:  # it has just been removed, or is a loop of links
                 continue
     return stamps
