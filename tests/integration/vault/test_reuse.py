@@ -6,11 +6,13 @@ import pytest
 
 from research_module import ResearchModule, research
 from research_module.api.vault import lint_vault, list_notes, list_vaults, mark_note, show_note
+from research_module.gather.web.reader import WebReader
 from research_module.phases.synthesis import deposit
 from tests.support.crashes import Crash
 from tests.support.handbook import QUESTION, write_handbook
 from tests.support.in_process import run_phases_in_process
 from tests.support.sites import PROSE, Reply, Site, page
+from tests.support.stand_in import HEAT_PUMP_TOPIC
 from tests.support.vault import Shelf, web_page
 
 TOPIC = "How many ships did the harbour authority count in March?"
@@ -67,6 +69,21 @@ def test_a_second_run_fetches_nothing_and_stands_alone(run, site, shelf):
     assert list_notes(shelf.setup) == before
     shutil.rmtree(shelf.vault.folder)
     assert ResearchModule().validate(second)
+
+
+def test_a_model_plans_from_the_vault_and_a_vendors_citations_are_not_fetched(
+    run, stand_in, monkeypatch
+):
+    for name, value in stand_in.env("perplexity").items():
+        monkeypatch.setenv(name, value)
+    options = {"model": "compat:stand-in", "provider": "perplexity"}
+    first = run(HEAT_PUMP_TOPIC, **options)
+    report(first)
+    monkeypatch.setattr(WebReader, "read", lambda *_: pytest.fail("a page was fetched"))
+    second = run(HEAT_PUMP_TOPIC, **options)
+    report(second)
+    cold, warm = stand_in.seen(title="FirstLook")
+    assert len(warm.text) > len(cold.text) + 500
 
 
 def test_a_page_on_the_topic_is_used_though_no_search_finds_it(run, site, shelf):

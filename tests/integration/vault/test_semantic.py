@@ -16,6 +16,12 @@ def test_embeddings_have_length_one_and_do_not_depend_on_their_batch(embedder):
     assert together[0] @ together[0] == pytest.approx(1)
 
 
+def test_similarities_are_those_of_the_reference_implementation(embedder):
+    texts = ["The weather is lovely today.", "It's so sunny outside!", "He drove to the stadium."]
+    a, b, c = embedder.embed(texts)
+    assert [a @ b, a @ c, b @ c] == pytest.approx([0.6660, 0.1046, 0.1411], abs=0.002)
+
+
 def test_meaning_finds_what_words_miss_and_notes_are_embedded_once(embedder, tmp_path, monkeypatch):
     monkeypatch.setenv("RESEARCH_LOCAL_MODELS", "true")
     shelf = Shelf(tmp_path)
