@@ -19,6 +19,7 @@ _USUAL_WEIGHT = 0.4
 _CONTEXT_WORDS = 3
 _MOST_PARTS = 3
 _SHORT = 70
+_MOST_OFFER_WORDS = 15
 
 
 def clip(text: str, most: int = 160) -> str:
@@ -31,24 +32,27 @@ def weight(fact: Fact) -> float:
 
 
 def magnitude(edit: Edit) -> float:
+    usual = _WEIGHTS.get(nature_of(edit), _USUAL_WEIGHT)
     if not (edit.before and edit.after):
-        return weight(edit.fact)
+        return usual
     before, after = stated_text(edit.before), stated_text(edit.after)
     if percent := percent_moved(before, after):
-        return round(min(weight(edit.fact) + abs(percent) / 250, 1.0), 2)
+        return round(min(usual + abs(percent) / 250, 1.0), 2)
     if is_decisive(before, after):
-        return max(weight(edit.fact), 0.7)
+        return max(usual, 0.7)
     old, new = normal(before).split(), normal(after).split()
     words = sum(max(len(old[a]), len(new[b])) for a, b in differences(old, new))
-    return round(weight(edit.fact) * min(0.6 + words / 10, 1.0), 2)
+    return round(usual * min(0.6 + words / 10, 1.0), 2)
 
 
 def nature_of(edit: Edit) -> Nature:
-    """A sentence that holds a date or a number is a clause when only its words changed."""
+    """A sentence that holds a figure is a clause when only its words changed."""
     if not (edit.before and edit.after):
         return edit.fact.nature
     nature = max(edit.after, edit.before, key=weight).nature
-    if nature not in ("date", "number"):
+    is_sentence = not edit.after.column and len(edit.after.quote.split()) > _MOST_OFFER_WORDS
+    is_reworded = nature == "price" and is_sentence and edit.before.value == edit.after.value
+    if nature not in ("date", "number") and not is_reworded:
         return nature
     old, new = (
         {(figure.value, figure.dates) for figure in figures_in(stated_text(fact))}
@@ -56,6 +60,8 @@ def nature_of(edit: Edit) -> Nature:
     )
     if old == new:
         return "clause"
+    if is_reworded:
+        return nature
     return "date" if any(dates for _, dates in old ^ new) else "number"
 
 
@@ -69,10 +75,22 @@ def describe_change(before: str, after: str) -> str:
     if max(len(before), len(after)) <= _SHORT:
         return f"changed from “{before}” to “{after}”"
     old, new = before.split(), after.split()
-    spans = differences(*([normal(word) for word in words] for words in (old, new)))
+    spans = _merged(differences(*([normal(word) for word in words] for words in (old, new))))
     if not 0 < len(spans) <= _MOST_PARTS:
         return f"changed from “{clip(before, 100)}” to “{clip(after, 140)}”"
     return "; ".join(_difference(old, new, *span) for span in spans)
+
+
+def _merged(spans: Sequence[tuple[slice, slice]]) -> list[tuple[slice, slice]]:
+    """Differences so close that their contexts would overlap are told as one."""
+    merged: list[tuple[slice, slice]] = []
+    for was, now in spans:
+        if merged and was.start - merged[-1][0].stop <= _CONTEXT_WORDS:
+            first, second = merged.pop()
+            merged.append((slice(first.start, was.stop), slice(second.start, now.stop)))
+        else:
+            merged.append((was, now))
+    return merged
 
 
 def _difference(old: Sequence[str], new: Sequence[str], was: slice, now: slice) -> str:

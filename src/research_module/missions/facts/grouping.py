@@ -1,10 +1,11 @@
 """Gathers a page's edits into the changes that a person would be told of."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby
 
 from research_module.contracts.base import content_id
+from research_module.contracts.document import CELL_SEPARATOR
 from research_module.missions.facts.describing import (
     clip,
     describe_change,
@@ -28,11 +29,31 @@ def groups_of(lines: Sequence[Stated]) -> list[list[Stated]]:
     headed = {each.line.path for each in lines if each.line.form == "heading"}
     sections = defaultdict[tuple[str, ...], list[Stated]](list)
     loose: list[Stated] = []
-    for each in lines:
+    columns = _columns(lines)
+    in_columns = {each for column in columns for each in column}
+    for each in (each for each in lines if each not in in_columns):
         paths = (each.line.path[: depth + 1] for depth in range(len(each.line.path)))
         owners = [path for path in paths if path in headed]
         (sections[owners[0]] if owners else loose).append(each)
-    return [*sections.values(), *(group for run in runs_of(loose) for group in _split(run))]
+    return [
+        *sections.values(),
+        *columns,
+        *(group for run in runs_of(loose) for group in _split(run)),
+    ]
+
+
+def _columns(lines: Sequence[Stated]) -> list[list[Stated]]:
+    """Each header cell that came or went without the rest of its table, with its cells."""
+    headers = [each for each in lines if each.line.form == "column"]
+    sizes = Counter(each.line.block for each in headers)
+    columns: list[list[Stated]] = []
+    for header in headers:
+        at = header.line
+        is_partial = sizes[at.block] < sum(map(bool, header.fact.quote.split(CELL_SEPARATOR)))
+        cells = [e for e in lines if (e.line.section, e.line.column) == (at.section, at.text)]
+        if is_partial and cells and not any(cells[0] in column for column in columns):
+            columns.append([header, *cells])
+    return columns
 
 
 def _split(run: Sequence[Stated]) -> Iterator[list[Stated]]:
@@ -45,12 +66,13 @@ def _split(run: Sequence[Stated]) -> Iterator[list[Stated]]:
 
 def came_or_went(group: Sequence[Stated], action: Action, text: str) -> Change:
     """The weightiest unbroken stretch is quoted, and the summary holds the other lines."""
-    quoted = max(runs_of(group), key=lambda run: sum(weight(each.fact) for each in run))
+    heaviest = max(runs_of(group), key=lambda run: sum(weight(each.fact) for each in run))
+    quoted = group if _is_column(group) else heaviest
     quote = _quote(quoted, text)
     first, main = group[0], max(group, key=lambda each: weight(each.fact))
     is_headed = first.line.form == "heading"
     nature = "release" if first.fact.nature == "release" else main.fact.nature
-    if nature in ("date", "number") and main.line.form == "prose" and len(group) > 1:
+    if main.line.form == "prose" and (nature == "number" or (nature == "date" and is_headed)):
         nature = "clause"
     summary = _section_summary(group, action) if is_headed else _lines_summary(group, action, text)
     if rest := [each for each in group[1:] if each not in quoted and each.line.form != "heading"]:
@@ -72,6 +94,11 @@ def came_or_went(group: Sequence[Stated], action: Action, text: str) -> Change:
     )
 
 
+def _is_column(group: Sequence[Stated]) -> bool:
+    header, *cells = (each.line for each in group)
+    return header.form == "column" and {cell.column for cell in cells} == {header.text}
+
+
 def _section_summary(group: Sequence[Stated], action: Action) -> str:
     heading = group[0]
     noun = "release" if heading.fact.nature == "release" else "section"
@@ -86,6 +113,10 @@ def _section_summary(group: Sequence[Stated], action: Action) -> str:
 
 def _lines_summary(group: Sequence[Stated], action: Action, text: str) -> str:
     line = group[0].line
+    if _is_column(group):
+        cells = ", ".join(f"{each.line.label} {each.line.text}" for each in group[1:])
+        phrase = f"{action} the column “{clip(line.text, 80)}” ({clip(cells)})"
+        return titled("".join(line.section[-1:]), phrase)
     if line.form == "cell" and len(group) == 1:
         return titled(group[0].fact.name, f"{action} “{clip(line.text)}”")
     where = f" {'to' if action == 'added' else 'from'} “{clip(line.lead, 80)}”" * bool(line.lead)
@@ -139,7 +170,10 @@ def _phrase(old: Stated, new: Stated) -> str:
         if origin == goal:
             origin, goal = (" › ".join(line.section) for line in (was, now))
         return f"“{clip(now.text)}” moved from “{clip(origin, 80)}” to “{clip(goal, 80)}”"
-    return f"{now.column} {describe_change(was.text, now.text)}".strip()
+    is_priced = old.fact.nature == new.fact.nature == "price" and was.label == now.label != ""
+    only_price = was.text.replace(old.fact.value, new.fact.value, 1) == now.text
+    texts = (old.fact.value, new.fact.value) if is_priced and only_price else (was.text, now.text)
+    return f"{now.column} {describe_change(*texts)}".strip()
 
 
 def _quote(lines: Sequence[Stated], text: str) -> str:

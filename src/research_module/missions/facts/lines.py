@@ -18,7 +18,10 @@ _PRICE_WORDS = re.compile(
     r"(?i)\b(?:from|starting|starts|at|only|just|billed|paid|monthly|annually|yearly|usd|eur|plus"
     r"|tax|vat|or|now|free|forever)\b|[\W\d]"
 )
-_BETWEEN_OFFERS = re.compile(r"(?:[,;] (?:and |while )?| and | [·•|] )(?=(?:[Tt]he )?[A-Z])")
+_BETWEEN_OFFERS = re.compile(
+    r"(?:[,;] (?:and |while )?| and | [·•|] )(?=(?:[Tt]he )?[A-Z])"
+    r"|(?<=[a-z\d€]) (?=[A-Z]\w*(?: \w+)?(?::| [–—-]) [$€£\d])"
+)
 _MOST_NAME_WORDS = 5
 
 
@@ -33,6 +36,7 @@ class Line:
     lead: str = ""  # the words that introduce its list or table
     label: str = ""
     column: str = ""
+    opening: str = ""  # the few words that title its paragraph, as in "Refunds. We give none."
 
     @property
     def path(self) -> tuple[str, ...]:
@@ -110,20 +114,26 @@ def _sentences(whole: Line) -> Iterator[Line]:
     if len(spans) > 1 and not normal(flat[: spans[0][1]]).strip("0123456789 "):
         spans[:2] = [(0, spans[1][1])]  # a clause's number is no sentence
     opening = flat[: spans[0][1]]
-    label = opening.rstrip(".:") if len(spans) > 1 and len(opening.split()) <= 3 else ""
+    opening = opening.rstrip(".:") if len(spans) > 1 and len(opening.split()) <= 3 else ""
     for start, end in (offer for span in spans for offer in _offers(flat, *span)):
         text = " ".join(flat[start:end].split())
         yield replace(
-            whole, text=text, start=whole.start + start, end=whole.start + end, label=label
+            whole, text=text, start=whole.start + start, end=whole.start + end, opening=opening
         )
 
 
 def _offers(text: str, start: int, end: int) -> list[tuple[int, int]]:
     """Each part of "Basic is $5, and Pro is $9". Any other sentence stays whole."""
-    joints = list(_BETWEEN_OFFERS.finditer(text, start, end))
+    joints = [j for j in _BETWEEN_OFFERS.finditer(text, start, end) if _ends_offer(text, start, j)]
     starts, ends = [start, *(j.end() for j in joints)], [*(j.start() for j in joints), end]
     parts = list(zip(starts, ends, strict=True))
     return parts if joints and all(prices_in(text[a:b]) for a, b in parts) else [(start, end)]
+
+
+def _ends_offer(text: str, start: int, joint: re.Match[str]) -> bool:
+    """The space in "$5 Team Plus: $9" that comes before the whole name."""
+    last_word = text[start : joint.start()].rpartition(" ")[2]
+    return joint[0] != " " or not last_word.istitle()
 
 
 def _cells(document: Document, blocks: Sequence[Block], table: Line) -> Iterator[Line]:

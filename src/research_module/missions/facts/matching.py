@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import groupby, product
 
 from rapidfuzz import fuzz
 
@@ -58,8 +58,9 @@ class _Matcher:
         pairs += self._equal(lambda line: (self._place(line), identity(line), _words(line)))
         pairs += self._equal(lambda line: (self._place(line), identity(line)))
         moved = self._equal(_content, _may_have_moved)
-        reflowed = list(self._reflowed())
+        reflowed = [*self._reflowed(), *self._retabled()]
         pairs += self._alike()
+        pairs += self._renamed_columns(pairs)
         pairs += self._replacements(pairs)
         return Matching(pairs, moved, reflowed, self._old, self._new)
 
@@ -101,6 +102,30 @@ class _Matcher:
                     taken.update([whole, *stretch])
                     yield ([whole], stretch) if split_is_new else (stretch, [whole])
             self._drop(taken)
+
+    def _retabled(self) -> Iterator[tuple[list[Stated], list[Stated]]]:
+        """Rows of a table that became lines of a list, or the other way round."""
+        for table_is_new in (True, False):
+            lines, table = (self._old, self._new) if table_is_new else (self._new, self._old)
+            by_words = {_words(e.line): e for e in lines if e.line.form in ("item", "prose")}
+            taken: set[Stated] = set()
+            for _, together in groupby(table, key=lambda each: each.line.block):
+                row = list(together)
+                line = by_words.pop(normal(row[0].fact.quote), None)
+                if line and row[0].line.form == "cell":
+                    columns = {(each.line.section, each.line.column) for each in row}
+                    headers = {
+                        e.line.block for e in table if (e.line.section, e.line.text) in columns
+                    }
+                    taken.update([line, *row, *(e for e in table if e.line.block in headers)])
+                    yield ([line], row[:1]) if table_is_new else (row[:1], [line])
+            self._drop(taken)
+
+    def _renamed_columns(self, pairs: Sequence[Pair]) -> list[Pair]:
+        """The headers of cells that were paired."""
+        names = {old.line.column: new.line.column for old, new in pairs if old.line.form == "cell"}
+        old, new = ([e for e in side if e.line.form == "column"] for side in (self._old, self._new))
+        return self._take(_best_pairs(old, new, lambda a, b: names.get(a.line.text) == b.line.text))
 
     def _alike(self) -> list[Pair]:
         likeness = self._likeness

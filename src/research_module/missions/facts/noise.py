@@ -13,6 +13,7 @@ _GAP = " \0 "
 _CLOCK = r"\b\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?i: ?[ap]\.?m\b\.?)?"
 _WEEKDAY = r"\b(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?\b"
 _TIME = re.compile(rf"{_CLOCK}(?: ?(?:Z|[A-Z]{{2,3}}T|UTC)\b)?(?:[+-]\d\d:?\d\d)?|{_WEEKDAY}")
+_EPOCH = re.compile(r"\b1\d{9}(?:\d{3}|\.\d+)?\b")
 _SECONDS = re.compile(r"\d:\d\d:\d\d")
 _STAMPED = re.compile(
     r"(?i)\b(?:updated?|modified|edited|revised|reviewed|generated|rendered|served|retrieved"
@@ -46,7 +47,7 @@ _TOKEN = re.compile(
     r"\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b"
     r"|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}\b|\b(?=(?:[A-Za-z_]*\d){3})(?=\d*[A-Za-z])\w{20,}\b"
     r"|(?i:\b(?:(?:request|session|trace|ray|build|visitor|csrf)[ _-]?(?:id|token)\b|nonce\b"
-    r"|(?:session|token|build|request)(?= ?[:=#] ?[\w-]{6}))[ :=#]*(?=[\w-]*\d)[\w-]+(?!\.\d|,\d))"
+    r"|(?:session|token|build|request|csrf)(?= ?[:=#] ?[\w-]{6}))[ :=#]*(?=[\w-]*\d)[\w-]+(?!\.\d|,\d))"
 )
 _ADDRESS = re.compile(r"https?://\S+")
 _MOST_STAMP_WORDS = 16
@@ -114,7 +115,11 @@ def _without_times(text: str, about: str) -> str:
         rest = rest[: found.start] + _GAP + rest[found.end :]
     rest = _TIME.sub(_GAP, rest)
     words = len(normal(rest).split())
-    is_stamp = _SECONDS.search(text) or _STAMPED.search(f"{about} {text}")
+    is_clock = _SECONDS.search(text) or (
+        not words and re.search(_CLOCK, text) and find_dates(spaced)
+    )
+    is_stamp = is_clock or _STAMPED.search(f"{about} {text}")
+    rest = _EPOCH.sub(_GAP, rest)
     return rest if is_stamp and words <= _MOST_STAMP_WORDS and rest != spaced else text
 
 

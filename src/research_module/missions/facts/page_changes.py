@@ -58,7 +58,7 @@ class PageChanges:
         was, now = _with_names(old, new)
         if was == now:
             return False
-        about = new.line.column or new.line.lead
+        about = new.line.column or new.line.lead or "".join(new.line.section[-1:])
         reason = self._noise.between(was, now, about=about, is_offer=self._is_offer(new))
         if reason:
             self._suppress(reason, [old], [new])
@@ -68,7 +68,9 @@ class PageChanges:
         """A feature that moves to another plan or list has changed. Prose means the same."""
         stayed = _place(old) in self._places[1] or _place(new) in self._places[0]
         both_led = bool(old.line.lead) == bool(new.line.lead)
-        is_near = old.line.section[-1:] == new.line.section[-1:]
+        is_near = old.line.section[-1:] == new.line.section[-1:] or _is_subdivided(
+            old, new, self._places
+        )
         is_relisted = not is_near or (both_led and old.line.lead != new.line.lead)
         is_listed = new.line.form in ("item", "cell") or (
             new.line.form == "prose" and self._is_offer(new) and len(new.line.text) < 60
@@ -148,6 +150,13 @@ def _place(each: Stated) -> tuple[str, ...]:
 
 def _is_below(each: Stated, sibling: Stated) -> bool:
     return each.line.section[: len(sibling.line.section)] == sibling.line.section
+
+
+def _is_subdivided(old: Stated, new: Stated, places: Sequence[set[tuple[str, ...]]]) -> bool:
+    """A heading came or went between a line and the heading that it still stands under."""
+    if _is_below(new, old):
+        return _place(new) not in places[0]
+    return _is_below(old, new) and _place(old) not in places[1]
 
 
 def _with_names(old: Stated, new: Stated) -> tuple[str, str]:

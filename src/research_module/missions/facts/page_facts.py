@@ -9,9 +9,10 @@ from functools import lru_cache
 from research_module.contracts.base import content_id
 from research_module.contracts.document import Document
 from research_module.missions.facts.fact import Fact, Nature
-from research_module.missions.facts.figures import Measure, measure
+from research_module.missions.facts.figures import PRICE_NAME, Measure, measure
 from research_module.missions.facts.lines import Form, Line, is_bare_price, is_name, lines_of
 from research_module.missions.facts.wording import normal, skeleton
+from research_module.text.terms import function_words
 
 _PLAIN_NATURES: dict[Form, Nature] = {
     "heading": "heading",
@@ -52,7 +53,7 @@ def read_facts(document: Document) -> list[Stated]:
     for line in _name_cards(lines_of(document)):
         found = measure(line.text, f"{line.label} {line.column}" if line.form == "cell" else "")
         if found.nature == "price" and line.form != "cell" and not is_bare_price(line.text):
-            line = replace(line, label=_priced_thing(line.text, found) or line.label)
+            line = replace(line, label=_priced_thing(line.text, found))
         key = content_id("f", *map(normal, line.section), *identity(line))
         counts[key] += 1
         key += f"-{counts[key]}" if counts[key] > 1 else ""
@@ -85,7 +86,7 @@ def _fact(document: Document, line: Line, found: Measure, key: str) -> Fact:
     return Fact(
         key=key,
         nature=nature,
-        label=line.label or above,
+        label=line.label or line.opening or above,
         value=line.text[found.start : found.end] if is_cut else line.text,
         column=line.column,
         section=list(line.section),
@@ -103,8 +104,10 @@ def _priced_thing(text: str, price: Measure) -> str:
     name = re.sub(r"^(?:[Tt]he|Our) ", "", _BEFORE_PRICE.sub("", text[: price.start][-100:]))
     if plan := _NAMED_PLAN.search(text):
         return plan[1]
-    is_pointer = normal(name) in ("it", "this", "that", "price", "cost", "from", "only")
-    return name if is_name(name) and not is_pointer else ""
+    opening = normal(name).partition(" ")[0]
+    is_phrase = "," in name or opening in function_words("en") or PRICE_NAME.fullmatch(name)
+    # A single capital is a name, as in "A100" and "plan A".
+    return name if is_name(name) and (len(opening) == 1 or not is_phrase) else ""
 
 
 def _name_cards(lines: Sequence[Line]) -> list[Line]:

@@ -5,9 +5,8 @@ import unicodedata
 from collections.abc import Container, Sequence
 from functools import lru_cache
 from itertools import product
-from os.path import commonprefix
 
-from rapidfuzz.distance import OSA, Indel
+from rapidfuzz.distance import OSA, Indel, Postfix, Prefix
 
 from research_module.text.sentences import UNSPACED
 from research_module.text.terms import fold
@@ -45,6 +44,7 @@ _DECISIVE = frozenset(
     | {"nicht", "kein", "keine", "keinen", "muss", "kann", "darf"}
 )
 _LIST_JOINT = re.compile(r"[,;·•、]|\band\b|&")
+_HYPHEN = re.compile(r"(?<=[a-z])-(?=[a-z])")
 _EDGE_WORDS = 3
 
 
@@ -74,9 +74,11 @@ def cosmetic_reason(before: str, after: str, lower_case: Container[str]) -> str 
     """`lower_case` holds the words that the page writes in lower case, which are no names."""
     if normal(before) == normal(after):
         return "Only spacing, case or punctuation changed"
-    old, new = _without_fillers(before), _without_fillers(after)
-    if all(_is_respelt(old, new, span, lower_case) for span in differences(old, new)):
-        return "Only spelling or grammar changed"
+    joined = (_HYPHEN.sub("", before), _HYPHEN.sub("", after))
+    for words_of, texts in product((tokens, _without_fillers), ((before, after), joined)):
+        old, new = map(words_of, texts)
+        if all(_is_respelt(old, new, span, lower_case) for span in differences(old, new)):
+            return "Only spelling or grammar changed"
     return "Only the order changed" if _is_reordered(before, after) else None
 
 
@@ -162,7 +164,7 @@ def _is_reordered(before: str, after: str) -> bool:
     )
     if sorted(old) != sorted(new):
         return False
-    head, tail = len(commonprefix([old, new])), len(commonprefix([old[::-1], new[::-1]]))
+    head, tail = Prefix.similarity(old, new), Postfix.similarity(old, new)
     for start, end in product(*(range(max(n - _EDGE_WORDS, 0), n + 1) for n in (head, tail))):
         was, now = (sorted(" ".join(w[start : len(w) - end]).split(" , ")) for w in (old, new))
         # Two bare numbers that change places have changed what they belong to.

@@ -12,7 +12,7 @@ from research_module.sources.fetch.urls import resolve_link
 from research_module.sources.read.encoding import decode_text
 from research_module.sources.read.feed import entry_date, entry_markup, parse_feed, title_of
 from research_module.sources.read.sniff import text_format
-from research_module.sources.read.xml_tree import parse_xml
+from research_module.sources.read.xml_tree import Element, parse_xml
 
 _SITEMAP = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
 _FEED_START = re.compile(rb"<(?:\w+:)?(?:rss|feed|RDF)[\s>]")
@@ -41,15 +41,13 @@ def read_sitemap(body: bytes) -> tuple[list[Entry], list[str]]:
     """Its pages, and the sitemaps that it points to."""
     if not is_sitemap(body):
         raise UnreadableError("It is not a sitemap")
-    text = decode_text(body)
-    if not re.search(r"</(?:\w+:)?(?:urlset|sitemapindex)\s*>|/>\s*$", text[-2000:]):
-        raise UnreadableError("The sitemap is cut short")
-    pages = [Entry(url, url, url, changed) for url, changed in _locations(text, "url")]
-    return pages, [url for url, _ in _locations(text, "sitemap")]
+    root = parse_xml(body.lstrip())
+    pages = [Entry(url, url, url, changed) for url, changed in _locations(root, "url")]
+    return pages, [url for url, _ in _locations(root, "sitemap")]
 
 
-def _locations(text: str, tag: str) -> Iterator[tuple[str, date | None]]:
-    for element in parse_xml(text).iter(f"{{*}}{tag}"):
+def _locations(root: Element, tag: str) -> Iterator[tuple[str, date | None]]:
+    for element in root.iter(f"{{*}}{tag}"):
         if url := resolve_link(element.findtext("{*}loc") or ""):
             yield url, day_of((element.findtext("{*}lastmod") or "").strip())
 

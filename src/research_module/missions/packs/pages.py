@@ -1,6 +1,7 @@
 """Reads one body, from the web or a file, as whatever its content shows it to be."""
 
 import re
+from codecs import BOM_UTF8
 
 from research_module.contracts.document import Document
 from research_module.contracts.errors import UnreadableError
@@ -14,7 +15,7 @@ from research_module.missions.packs.snapshot import Validators
 from research_module.missions.packs.watch import Watch
 from research_module.sources.read.encoding import decode_text, is_binary
 from research_module.sources.read.formats import read_document
-from research_module.sources.read.sniff import is_pdf, is_zip, text_format
+from research_module.sources.read.sniff import TextFormat, is_pdf, is_zip, text_format
 
 _OUTAGE = re.compile(
     r"(?i)(?:down for|undergoing|under) (?:\w+ )?maintenance|be (?:right )?back (?:soon|shortly)"
@@ -22,6 +23,8 @@ _OUTAGE = re.compile(
     r"|bad gateway|too many requests|try again later"
 )
 _MOST_OUTAGE_TEXT = 300
+# A list typed one entry a line, which a reader would take for a wrapped paragraph.
+_SHORT_LINES = re.compile(rb"(?m)(?:^[A-Z][^\n|]{0,60}(?:\n|\Z)){3,}(?![^\r\n])")
 
 
 class ScriptOnlyError(UnreadableError):
@@ -83,9 +86,12 @@ def read_page(page: Fetched, watch: Watch) -> Content:
 
 
 def _document(page: Fetched, watch: Watch) -> Document:
+    body = page.body
+    if _format(page) in ("markdown", "text"):
+        body = _SHORT_LINES.sub(lambda lines: lines[0].replace(b"\n", b"\n\n"), body)
     # Not as `web`: which parts that keeps depends on the text, so it could differ between copies.
     return read_document(
-        page.body, page.url, content_type=page.content_type, select=watch.selector, drop=watch.drop
+        body, page.url, content_type=page.content_type, select=watch.selector, drop=watch.drop
     )
 
 
@@ -107,11 +113,14 @@ def _refuse_obstacle(page: Fetched, document: Document | None) -> None:
         raise UnreadableError("The site answered with an error page")
 
 
-def _is_html(page: Fetched) -> bool:
+def _format(page: Fetched) -> TextFormat | None:
     head = page.body[:20_000]
     if is_pdf(head, page.url) or is_zip(head) or is_binary(head):
-        return False
-    text = decode_text(head)
+        return None
+    return text_format(decode_text(head), page.url, page.content_type)
+
+
+def _is_html(page: Fetched) -> bool:
     # Servers label data as HTML by default, so the label alone does not decide.
-    is_markup = text.lstrip().startswith("<") and not feeds.is_sitemap(head)
-    return is_markup and text_format(text, page.url, page.content_type) == "html"
+    is_markup = page.body.removeprefix(BOM_UTF8).lstrip().startswith(b"<")
+    return is_markup and not feeds.is_sitemap(page.body) and _format(page) == "html"

@@ -21,8 +21,10 @@ _NOTICE_FIELDS = "".join(
         *("effective_on", "comments_close_on", "agencies"),
     )
 )
-_REPOSITORY = r"(?:github\.com|api\.github\.com/repos)/(?!(?:features|orgs|about|enterprise"
-_REPOSITORY += r"|solutions|resources|topics|security|pricing|marketplace)/)([\w.-]+/[\w.-]+)"
+_REPOSITORY = (
+    r"(?:github\.com|api\.github\.com/repos)/(?!(?:features|orgs|about|enterprise|solutions"
+    r"|resources|topics|security|pricing|marketplace|customer-stories)/)([\w.-]+/[\w.-]+)"
+)
 _REVIEWS_A_PAGE = 50
 
 
