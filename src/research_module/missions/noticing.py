@@ -24,7 +24,7 @@ def quiet_finding(watch: Watch, snapshot: Snapshot, today: date, last: Baseline 
     """The copy as the next baseline, with no signal."""
     facts = facts_of(snapshot)
     keys = [fact.key for fact in facts] if snapshot.rolling else []
-    seen = list(dict.fromkeys([*keys, *(last.seen_keys if last else [])]))
+    seen = list(dict.fromkeys(keys + last.seen_keys if last else keys))
     return Finding(
         watch_id=watch.id,
         pack=snapshot.pack,
@@ -53,7 +53,8 @@ class Comparing:
     def finding(self) -> Finding:
         found = quiet_finding(self.watch, self.after, self.today, self.baseline)
         assert found.baseline
-        comparison = compare(self.before, self.after, ignore=self.watch.ignore)
+        seen = set(self.baseline.seen_keys)
+        comparison = compare(self.before, self.after, ignore=self.watch.ignore, seen=seen)
         noise = [self._noise(s.reason, s.before, s.after) for s in comparison.suppressed]
         signals: list[Signal] = []
         histories: list[FactHistory] = []
@@ -62,7 +63,8 @@ class Comparing:
             histories += followed
             place = place_of(self.watch.target, self.after.document.title, change.section)
             rule = scoring.classify(change, place, self.order.kind)
-            if reason := self._why_not_news(change, rule):
+            if rule.type not in self.order.kind.types:
+                reason = f"this kind does not follow {rule.type} changes"
                 noise.append(self._noise(reason, change.before, change.after))
             else:
                 signals.append(self._signal(change, rule, followed, found.baseline.copy_id))
@@ -76,14 +78,6 @@ class Comparing:
                 "retired": retired,
             }
         )
-
-    def _why_not_news(self, change: Change, rule: Rule) -> str:
-        if rule.type not in self.order.kind.types:
-            return f"this kind does not follow {rule.type} changes"
-        listed_before = all(edit.fact.key in self.baseline.seen_keys for edit in change.edits)
-        if change.action == "added" and change.edits and listed_before:
-            return "it was listed before, and has come back"
-        return ""
 
     def _histories(self, change: Change) -> list[FactHistory]:
         known, since = self.memory.histories, self.baseline.since

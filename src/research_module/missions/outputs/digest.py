@@ -7,7 +7,7 @@ from research_module.contracts.mission import Entry, Output, Section, Signal
 from research_module.missions.memory import unread_sources
 from research_module.missions.outputs.fitting import fit, limited
 from research_module.missions.outputs.material import Material
-from research_module.missions.outputs.moves import advised, entry_of
+from research_module.missions.outputs.moves import advised, entry_of, headline
 from research_module.missions.outputs.wording import clip, counted
 
 TWO_PAGES = 880  # words
@@ -78,7 +78,7 @@ def _bottom_line(material: Material, signals: Sequence[Signal]) -> Iterator[Entr
         yield Entry(text=f"{counted(len(signals), 'change')} at {subjects} ({types}).{caveat}")
         yield Entry(
             lead=f"Most important, {top.subject}" if len(signals) > 1 else top.subject,
-            text=clip(top.summary, _SUMMARY_WORDS),
+            text=clip(headline(top), _SUMMARY_WORDS),
             impact=top.advice.impact,
             signal_ids=[top.id],
         )

@@ -6,16 +6,18 @@ from collections.abc import Callable
 from research_module.contracts.mission import FactHistory
 from research_module.missions.facts.fact import Fact
 from research_module.missions.outputs.material import Known, Material
+from research_module.missions.outputs.wording import word_count
 
 # "Data engineer – Berlin", "Data engineer (Berlin)", "Data engineer, Berlin"
 _TAIL = re.compile(r"(?: [-–—|·] |, )(?!.* [-–—|·] )(.+)$|\(([^()]+)\)$")
 _PRICE_COLUMN = re.compile(r"^(?:unit |list )?(?:price|cost)$", re.IGNORECASE)
+_MOST_OTHER_WORDS = 4
 
 
 def is_prose(fact: Fact) -> bool:
-    return (
-        not fact.column and fact.quote.endswith((".", "。")) and fact.label not in fact.quote[:40]
-    )
+    """Whether its line says much more than its name and its value."""
+    rest = fact.quote.replace(fact.label, "", 1).replace(fact.value, "", 1)
+    return not fact.column and word_count(rest) > _MOST_OTHER_WORDS
 
 
 def name_of(fact: Fact) -> str:
@@ -47,7 +49,8 @@ def _general_field(material: Material, known: Known, name: str) -> str:
         "fact": name_of(fact),
         "value": fact.value,
         "quote": fact.quote,
-        "section": fact.section[-1] if fact.section else "",
+        "section": "".join(fact.section[-1:]),
+        "under": "".join([heading for heading in fact.section if heading != fact.label][-1:]),
         "date": str(fact.when or ""),
         "url": known.url,
     }

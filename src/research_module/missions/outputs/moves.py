@@ -14,11 +14,15 @@ _UNQUOTED = ". Also: "  # in a summary, what changed outside the quotation
 _CONFIDENCE_BY_SOURCES = (0.7, 0.85, 1.0)
 
 
+def headline(signal: Signal) -> str:
+    return signal.summary.partition(_UNQUOTED)[0]
+
+
 def entry_of(signal: Signal, *, with_subject: bool = True, brief: bool = False) -> Entry:
     """The facts of a signal, each said once: its summary, or else its quotations."""
     entry = Entry(
         lead=f"{signal.subject}, {signal.type}" if with_subject else signal.type.capitalize(),
-        text=signal.summary,
+        text=headline(signal) if brief else signal.summary,
         url=signal.url,
         detail=str(signal.seen),
         signal_ids=[signal.id],
@@ -80,7 +84,7 @@ def opportunities(scope: Scope) -> Section:
     entries = [
         Entry(
             lead=f"Rank {rank}, {item.subject}",
-            text=found[item.signal_ids[0]].summary,
+            text=headline(found[item.signal_ids[0]]),
             url=found[item.signal_ids[0]].url,
             detail=f"impact {item.impact:.2f}, confidence {item.confidence:.2f}, "
             + counted(len(item.signal_ids), "signal"),

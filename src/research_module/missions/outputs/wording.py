@@ -1,7 +1,8 @@
 """Small phrases, and quotations cut to length."""
 
-import os
 import re
+
+from rapidfuzz.distance import Prefix
 
 from research_module.text.sentences import UNSPACED
 
@@ -19,12 +20,12 @@ def word_count(text: str) -> int:
 
 
 def clip(text: str, words: int, unlike: str = "") -> str:
-    """Paragraphs become lines. With `unlike`, what is kept includes the first difference from it."""
+    """Paragraphs become lines. What is kept includes the first difference from `unlike`."""
     text, unlike = (re.sub(r"\s*\n\s*", "\n", part.strip()) for part in (text, unlike))
     spans = [found.span() for found in _WORD.finditer(text)]
     if len(spans) <= words:
         return text
-    shared = len(os.path.commonprefix([text, unlike]))  # noqa: RUF071 - these are not paths
+    shared = Prefix.similarity(text, unlike)
     same = sum(end < shared for _, end in spans)
     first = 0 if same < words // 2 else min(same - words // 3, len(spans) - words)
     kept = text[spans[first][0] : spans[first + words - 1][1]]
