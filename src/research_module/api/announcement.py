@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 from research_module.contracts.config import ResearchModuleConfig
 from research_module.contracts.layout import SETTINGS
-from research_module.contracts.settings import RunSettings
+from research_module.contracts.settings import OWN_SEARCH, RunSettings
 from research_module.engine import envelopes
-from research_module.wiring.services import OWN_RESEARCHER, stays_local
+from research_module.wiring.services import stays_local
 
 _COMPANIES = {"anthropic": "Anthropic", "openai": "OpenAI", "gemini": "Google"}
 
@@ -19,7 +19,7 @@ def announce_run(root: Path, config: ResearchModuleConfig) -> str:
 def announce(settings: RunSettings, config: ResearchModuleConfig) -> str:
     specs = list(dict.fromkeys(settings.models.values()))
     parts = [f"Using {', '.join(specs) or 'the embedded engine (no language model)'}"]
-    if vendors := [name for name in settings.researchers if name != OWN_RESEARCHER]:
+    if vendors := [name for name in settings.researchers if name != OWN_SEARCH]:
         parts.append(f"researchers: {', '.join(vendors)}")
     if settings.searches:
         parts.append(f"web search: {', '.join(settings.searches)}")

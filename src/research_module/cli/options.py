@@ -7,7 +7,7 @@ from typer import Argument, Option
 Json = Annotated[bool, Option("--json", help="Print one JSON value, on failure too.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Never ask; take the defaults.")]
 RunReference = Annotated[
-    str, Argument(metavar="[RUN]", help="An id, a unique prefix, a folder or 'latest'.")
+    str, Argument(metavar="RUN", help="An id, a unique prefix, a folder or 'latest'.")
 ]
 Budget = Annotated[
     float | None, Option("--budget", metavar="USD", help="The most to spend, in all.")

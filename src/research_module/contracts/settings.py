@@ -15,6 +15,7 @@ type Role = Literal[
 ]
 
 MAX_CONCURRENCY = 20
+OWN_SEARCH = "search"  # our own search-and-read, as a researcher
 
 
 class Bounds(NamedTuple):
@@ -66,7 +67,7 @@ class RunSettings(Artifact):
     requested_model: str | None = None
     requested_providers: list[str] = []
     models: dict[Role, str] = {}  # specs; empty when everything is embedded
-    researchers: list[str] = []  # vendors, and `search` for our own search-and-read
+    researchers: list[str] = []  # vendors, and OWN_SEARCH
     searches: list[str] = []
     local_models: bool = True  # the reranker and the entailment model
     canary_first: bool = True

@@ -88,6 +88,8 @@ class AttemptLog:
         self._by_key: defaultdict[str, dict[int, Attempt]] = defaultdict(dict)
         # Settled charges, plus the ceiling of every attempt with no outcome yet.
         self.committed_usd = 0.0
+        # By vendor and kind, the highest charge that passed its own ceiling.
+        self.overshoots: defaultdict[tuple[str, CallKind], float] = defaultdict(float)
         for attempt in read_attempts(store.root):
             self._remember(attempt)
 
@@ -125,3 +127,6 @@ class AttemptLog:
         earlier = self._by_key[attempt.key].get(attempt.number)
         self.committed_usd += attempt.usd - (earlier.usd if earlier else 0)
         self._by_key[attempt.key][attempt.number] = attempt
+        if attempt.usd > attempt.ceiling_usd:
+            lane = (attempt.vendor, attempt.kind)
+            self.overshoots[lane] = max(self.overshoots[lane], attempt.usd)

@@ -32,6 +32,10 @@ class Budget:
             return smaller
         raise self.limit_error()
 
+    def ceiling_of[T](self, call: Call[T]) -> float:
+        """A vendor that has once cost more than was reserved is assumed to do so again."""
+        return float(max(call.ceiling_usd, self._log.overshoots[call.vendor, call.kind]))
+
     @contextmanager
     def in_flight(self, ceiling_usd: float) -> Generator[None]:
         """Others may wait for this attempt, since it usually settles below its ceiling."""
@@ -51,4 +55,5 @@ class Budget:
         return self._allowed - self._log.committed_usd
 
     def _fits[T](self, call: Call[T]) -> bool:
-        return call.ceiling_usd == 0 or call.ceiling_usd <= self._room + _ROUNDING
+        ceiling = self.ceiling_of(call)
+        return ceiling == 0 or ceiling <= self._room + _ROUNDING

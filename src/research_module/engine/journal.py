@@ -123,11 +123,21 @@ class Journal:
                 self._throttle.turn(call.vendor, call.kind),
             ):
                 sent = call if running else await self._budget.admit(call)
+                if (
+                    sent is not call
+                    and call.kind == "research"
+                    and (twin := self._answered(call_key(sent, "")))
+                ):
+                    return sent.parse(self._log.reply(twin)[0])  # shrunk to what the canary asked
                 attempt = running or self._reserve(sent, key, step, shrunk=sent is not call)
                 with self._budget.in_flight(attempt.ceiling_usd):
                     return await self._attempt(sent, _StoredJob(self._log, attempt))
         except TimeoutError:
             raise self._clock.limit_error() from None
+
+    def _answered(self, key: str) -> Attempt | None:
+        usable = (a for a in self._log.of(key) if a.reply_sha256 and not (a.failure or a.rejected))
+        return next(usable, None)
 
     def _reserve[T](self, call: Call[T], key: str, step: str, *, shrunk: bool) -> Attempt:
         attempt = Attempt(
@@ -139,7 +149,7 @@ class Journal:
             kind=call.kind,
             vendor=call.vendor,
             model=call.model,
-            ceiling_usd=float(call.ceiling_usd),
+            ceiling_usd=self._budget.ceiling_of(call),
             shrunk=shrunk,
             worked_seconds=self._clock.worked,
         )

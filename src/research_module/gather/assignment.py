@@ -7,10 +7,9 @@ from research_module.contracts.brief import ResearchBriefV1
 from research_module.contracts.briefings import Lens
 from research_module.contracts.models import Lead
 from research_module.contracts.plan import SubQuestion
+from research_module.contracts.settings import OWN_SEARCH
 from research_module.contracts.skills import Skill
 from research_module.contracts.sources import Source
-
-OWN_SEARCH = "search"
 
 
 @dataclass(frozen=True, kw_only=True)

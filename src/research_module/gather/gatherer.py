@@ -13,10 +13,11 @@ from research_module.contracts.errors import LimitError, ResearchError, ServiceE
 from research_module.contracts.evidence import Evidence
 from research_module.contracts.models import Lead
 from research_module.contracts.plan import SubQuestion
+from research_module.contracts.settings import OWN_SEARCH
 from research_module.contracts.sources import Source, SourceText
 from research_module.contracts.steps import Run, Step
 from research_module.gather import proposals, shelf
-from research_module.gather.assignment import OWN_SEARCH, Assignment
+from research_module.gather.assignment import Assignment
 from research_module.gather.findings import (
     Findings,
     best_first,

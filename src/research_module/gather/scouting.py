@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Literal
 from research_module.contracts.calls import Caller
 from research_module.contracts.errors import LimitError, ResearchError, ServiceError
 from research_module.contracts.models import Lead, ResearchAnswer, Researcher, ResearchRequest
-from research_module.contracts.settings import RunSettings
+from research_module.contracts.settings import OWN_SEARCH, RunSettings
 from research_module.contracts.skills import Skill
 from research_module.gather import proposals
-from research_module.gather.assignment import OWN_SEARCH, Assignment
+from research_module.gather.assignment import Assignment
 from research_module.gather.describing import topic_line
 from research_module.gather.findings import VendorAnswer
 from research_module.gather.skills import (

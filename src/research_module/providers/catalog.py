@@ -9,7 +9,7 @@ from research_module.contracts.config import ResearchModuleConfig
 from research_module.contracts.errors import InputError
 from research_module.contracts.health import Finding
 from research_module.contracts.models import Model
-from research_module.contracts.settings import Role
+from research_module.contracts.settings import OWN_SEARCH, Role
 from research_module.contracts.web import Search
 from research_module.providers.accounts import compat_account, has_key, key_variable, vendor_account
 from research_module.providers.anthropic_model import AnthropicModel
@@ -25,8 +25,6 @@ from research_module.providers.openai_research import OpenAiResearcher
 from research_module.providers.perplexity import PerplexityResearcher, PerplexitySearch
 from research_module.providers.specs import SUCCESSORS, parse_spec, role_specs
 from research_module.providers.vendor_researcher import VendorResearcher
-
-OWN_SEARCH = "search"
 
 _MODELS = {"anthropic": AnthropicModel, "openai": OpenAiModel, "gemini": GeminiModel}
 # The cheapest first, with the setting that turns each off.

@@ -9,9 +9,8 @@ from collections.abc import Iterator
 
 from research_module.contracts.base import Record
 from research_module.contracts.models import ModelRequest, ResearchRequest
-from research_module.contracts.settings import Role, RunSettings
+from research_module.contracts.settings import OWN_SEARCH, Role, RunSettings
 from research_module.contracts.web import SearchRequest
-from research_module.gather.assignment import OWN_SEARCH
 from research_module.gather.picking import PICK_OUTPUT_TOKENS, shortlist_words
 from research_module.gather.proposals import MOST_QUERIES
 from research_module.gather.scouting import Effort

@@ -1,8 +1,8 @@
 """Chooses the fan-out's judgements, and the order in which researchers try the canary."""
 
 from research_module.contracts.models import ResearchRequest
+from research_module.contracts.settings import OWN_SEARCH
 from research_module.contracts.steps import Phase
-from research_module.gather.assignment import OWN_SEARCH
 from research_module.phases.fanout.challenges import Challenge, Clashes, Overturn
 from research_module.phases.fanout.loop import Judges
 from research_module.phases.fanout.phase import FanoutPhase

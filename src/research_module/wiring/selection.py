@@ -4,21 +4,21 @@ from collections.abc import Mapping
 
 from research_module.contracts.config import ResearchModuleConfig
 from research_module.contracts.errors import InputError
-from research_module.contracts.settings import Role, RunSettings
+from research_module.contracts.settings import OWN_SEARCH, Role, RunSettings
 from research_module.providers import catalog
-from research_module.wiring.services import OWN_RESEARCHER, Services, stays_local
+from research_module.wiring.services import Services, stays_local
 
 
 def select_services(
     settings: RunSettings, config: ResearchModuleConfig, env: Mapping[str, str]
 ) -> RunSettings:
     """The settings with those choices filled in. A wrong choice fails here, before any run."""
-    vendors = set(settings.requested_providers) - {OWN_RESEARCHER}
+    vendors = set(settings.requested_providers) - {OWN_SEARCH}
     researchers = catalog.choose_researchers(config, env, settings.requested_providers)
     if vendors and not settings.web:
         raise InputError("--provider researches the web, and this run does not", "Add --web.")
     if settings.requested_model == "embedded" and not vendors:
-        researchers = [OWN_RESEARCHER]
+        researchers = [OWN_SEARCH]
     chosen = settings.model_copy(
         update={
             "models": select_models(settings, config, env),

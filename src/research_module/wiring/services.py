@@ -7,10 +7,9 @@ from urllib.parse import urlsplit
 
 from research_module.contracts.config import ResearchModuleConfig
 from research_module.contracts.models import Model, Researcher
-from research_module.contracts.settings import Role, RunSettings
+from research_module.contracts.settings import OWN_SEARCH, Role, RunSettings
 from research_module.contracts.web import Fetcher, Scholar, Search
 
-OWN_RESEARCHER = "search"
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -48,7 +47,7 @@ class Services:
     @cached_property
     def researchers(self) -> Sequence[Researcher]:
         """Vendors only."""
-        names = [name for name in self.settings.researchers if name != OWN_RESEARCHER]
+        names = [name for name in self.settings.researchers if name != OWN_SEARCH]
         if not names:
             return []
         from research_module.providers.catalog import build_researcher

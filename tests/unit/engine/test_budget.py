@@ -86,3 +86,12 @@ async def test_a_call_that_does_not_fit_is_shrunk(tmp_path):
     call = vendor.call("long", ceiling=5, shrink=lambda room: vendor.call("short", ceiling=room))
     with open_test_run(tmp_path, create={"budget": 1}) as run:
         assert await asking(run, "a", call) == "SHORT"
+
+
+async def test_a_vendor_that_passes_its_ceiling_has_that_much_reserved_from_then_on(tmp_path):
+    vendor = Vendor(delay=0.01)
+    with open_test_run(tmp_path, create={"budget": 1}) as run:
+        await asyncio.gather(
+            *(asking(run, q, vendor.call(q, ceiling=0.1, cost=0.4)) for q in "abcd")
+        )
+    assert vendor.billed == 0.8

@@ -6,8 +6,9 @@ from dataclasses import replace
 from research_module.contracts.base import Artifact, Slot
 from research_module.contracts.errors import LimitError, ResearchError, ServiceError
 from research_module.contracts.models import Lead
+from research_module.contracts.settings import OWN_SEARCH
 from research_module.contracts.steps import Run, Step
-from research_module.gather.assignment import OWN_SEARCH, Assignment
+from research_module.gather.assignment import Assignment
 from research_module.gather.findings import VendorAnswer
 from research_module.gather.following import follow
 from research_module.gather.gatherer import Web

@@ -9,9 +9,9 @@ from research_module.contracts.base import Slot
 from research_module.contracts.briefings import Briefing
 from research_module.contracts.layout import BRIEF
 from research_module.contracts.plan import SubQuestion
-from research_module.contracts.settings import RunSettings
+from research_module.contracts.settings import OWN_SEARCH, RunSettings
 from research_module.contracts.steps import Run, Step
-from research_module.gather.assignment import OWN_SEARCH, Assignment
+from research_module.gather.assignment import Assignment
 from research_module.gather.findings import Findings, were_read
 from research_module.gather.gatherer import Gatherer
 from research_module.gather.proposals import label
