@@ -44,7 +44,7 @@ _POINTER = re.compile(
     r"|For (?:more|further|additional|details))\b"
     r"|(?:This|The|In this) (?:\w+ )?(?:section|chapter|document|article|page|appendix)\b"
     r"|There (?:are|is) (?:several|a few|a number of|some|many|two|three) (?:\S+ ){0,9}\S+\.$"
-    r"|(?:Table|Figure|Example|Section|Chapter) [\dA-Z]+[.\d]*\s"
+    r"|(?:Table|Figure|Example|Section|Chapter) [\dA-Z]+[.\d]*,?\s"
     r"|.{0,90}\b(?:described|discussed|explained|documented|found|appears?) in (?:Section|Chapter)"
     r"|.{0,60}\b(?:last modified|[Aa]ll rights reserved|[Cc]opyright ©)|\(?Contributed by"
 )

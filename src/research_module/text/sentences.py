@@ -18,14 +18,16 @@ def sentence_spans(text: str, language: str = "en") -> list[tuple[int, int]]:
         if stripped := sentence.strip():
             start += len(sentence) - len(sentence.lstrip())
             end = start + len(stripped)
-            if spans and _cut_inside_a_word(text, spans[-1][1], start):
+            if spans and _is_false_cut(text, spans[-1][1], start):
                 start = spans.pop()[0]
             spans.append((start, end))
     return spans
 
 
-def _cut_inside_a_word(text: str, end: int, start: int) -> bool:
-    """As in `1..N` and `remote.<name>`."""
+def _is_false_cut(text: str, end: int, start: int) -> bool:
+    """As in `1..N`, `remote.<name>` and `the operator ! (NOT)`."""
+    if text[end - 2 : end] in (" !", " ?"):
+        return text[start] == "(" or text[start].islower()
     return end == start and text[end - 1] == "." and text[start].isascii()
 
 

@@ -81,7 +81,9 @@ class Retriever:
         query = make_query(text, question, search.topic)
         ranking = corpus.rank(query, search.passages)
         asked = search.topic if question.origin == "lead" else question.text
-        near = _near_the_best(ranking.hits)
+        near = _near_the_best(
+            ranking.hits, () if query.required or not question.facet else query.focus
+        )
         read = [skimmed for hit in near if (skimmed := skim(corpus, hit, ranking, asked)).excerpts]
         logits = self._logits(search, text, read[: search.reranked])
         if not read or not is_touched(corpus, query, ranking, max(logits, default=None)):
@@ -111,7 +113,9 @@ def _queries(question: SubQuestion) -> list[str]:
     return list(dict.fromkeys(question.queries or [question.text]))[:_MOST_QUERIES]
 
 
-def _near_the_best(hits: Sequence[Hit]) -> list[Hit]:
+def _near_the_best(hits: Sequence[Hit], facet: Sequence[str]) -> list[Hit]:
+    """Where some passages speak of the facet asked about, the others are left out."""
+    hits = [hit for hit in hits if hit.matched.intersection(facet)] or hits
     return [
         hit
         for hit in hits

@@ -9,11 +9,11 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from research_module import text
 from research_module.contracts.base import sha256_of
 from research_module.contracts.library import Library, PinnedFile
 from research_module.sources.index.entries import Entry, LinkEntry, PassageEntry
 from research_module.sources.library.cache import reader_version
+from research_module.text import terms
 
 _DATABASES_KEPT = 12
 _CHECKSUM_BYTES = 4
@@ -22,7 +22,7 @@ _CHECKSUM_BYTES = 4
 @cache
 def _index_version() -> str:
     """A hash of the code that shapes the index, so that no change to it can leave a stale one."""
-    here, texts = Path(__file__).parent, Path(text.__file__).parent
+    here, texts = Path(__file__).parent, Path(terms.__file__).parent
     modules = [here / f"{name}.py" for name in ("passages", "entries", "database")]
     modules += [texts / f"{name}.py" for name in ("terms", "function_words", "language")]
     digest = hashlib.sha256(reader_version().encode("ascii"))

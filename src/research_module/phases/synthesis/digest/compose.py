@@ -77,6 +77,8 @@ def _best_for(
 ) -> list[Quote]:
     """Plain prose opens a report better than a step, a definition or a line of code."""
     found = [quote for quote in quotes if question.id in quote.evidence.relevance]
+    facet = set(terms(question.facet)) if question.origin != "lead" else set[str]()
+    found = [quote for quote in found if facet.intersection(terms(quote.claim.text))] or found
     worth = {
         quote: _belonging(quote, question, question.id)
         * (1 if quote.evidence.kind in ("paragraph", "table_row") else _NOT_PROSE)
