@@ -47,7 +47,8 @@ _TOKEN = re.compile(
     r"\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b"
     r"|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}\b|\b(?=(?:[A-Za-z_]*\d){3})(?=\d*[A-Za-z])\w{20,}\b"
     r"|(?i:\b(?:(?:request|session|trace|ray|build|visitor|csrf)[ _-]?(?:id|token)\b|nonce\b"
-    r"|(?:session|token|build|request|csrf)(?= ?[:=#] ?[\w-]{6}))[ :=#]*(?=[\w-]*\d)[\w-]+(?!\.\d|,\d))"
+    r"|(?:session|token|build|request|csrf)(?= ?[:=#] ?[\w-]{6}))"
+    r"[ :=#]*(?=[\w-]*\d)[\w-]+(?!\.\d|,\d))"
 )
 _ADDRESS = re.compile(r"https?://\S+")
 _MOST_STAMP_WORDS = 16

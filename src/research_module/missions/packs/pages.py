@@ -24,7 +24,7 @@ _OUTAGE = re.compile(
 )
 _MOST_OUTAGE_TEXT = 300
 # A list typed one entry a line, which a reader would take for a wrapped paragraph.
-_SHORT_LINES = re.compile(rb"(?m)(?:^[A-Z][^\n|]{0,60}(?:\n|\Z)){3,}(?![^\r\n])")
+_SHORT_LINES = re.compile(rb"(?m)(?:^[A-Z][^\n|]{0,60}(?:\n|\Z)){3,}")
 
 
 class ScriptOnlyError(UnreadableError):
