@@ -65,6 +65,8 @@ class MissionSitting:
             share = self.mission.model_copy(update={"budget_usd": left / (len(chosen) - position)})
             done = follow_up_on(signal, share, self.setup, self.attendance)
             self.spent_usd += done.spent_usd
+            if self.attendance.interrupt.is_set():
+                return
             self.shortfalls += filter(None, [done.shortfall])
             signals = [
                 s.model_copy(update={"follow_up": done.follow_up}) if s.id == signal.id else s
@@ -75,7 +77,11 @@ class MissionSitting:
     def publish(self) -> list[Path]:
         """The digest's path comes first."""
         material = Material(self.name, self.mission, self.kind, self.memory, self.home)
-        paths = self.home.write_outputs(self.store, files_of(compose(material), material))
+        files = files_of(compose(material), material)
+        paths = self.home.write_outputs(self.store, files)
+        if self.memory.latest_signals:
+            name = f"{self.memory.digest_after + 1:04d}-{material.today}"
+            self.home.keep_digest(self.store, name, files["digest.md"])
         self.home.drop_unused_copies(self.memory)
         return paths
 

@@ -158,8 +158,10 @@ def _sit(sitting: MissionSitting, research: bool) -> MissionOutput:
     output = mission_output(sitting.name, run)
     if not sitting.has_committed:
         return output
-    if research and not sitting.attendance.interrupt.is_set():
+    if research and run.state == "finished":
         sitting.follow_up()
+    if sitting.attendance.interrupt.is_set():
+        return mission_output(sitting.name, run, interrupted=True)
     output.output_paths = sitting.publish()
     sitting.deliver()
     memory = sitting.memory

@@ -82,6 +82,10 @@ class Home:
         self._keep_only(f"{self.outputs.name}/*.md", set(paths))
         return [self.root / path for path in paths]
 
+    def keep_digest(self, store: Store, name: str, text: str) -> None:
+        """The next run replaces the outputs, perhaps before anyone has read them."""
+        store.write_bytes(f"digests/{name}.md", text.encode("utf-8", "replace"))
+
     def reviews(self) -> dict[str, Review]:
         return {
             path.stem: envelopes.decode(envelopes.read_bytes(path), _StoredReview, path).review

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 from pydantic import JsonValue
@@ -46,7 +47,8 @@ def payload_of(mission: str, delivery: Delivery, signals: Sequence[Signal]) -> J
 def post(address: str, payload: JsonValue) -> None:
     """Raises ServiceError, whose text never holds the address."""
     try:
-        status = asyncio.run(_post(address, payload))
+        with ThreadPoolExecutor(1) as thread:  # the caller's own may have a loop, as in a notebook
+            status = thread.submit(asyncio.run, _post(address, payload)).result()
     except (httpx.HTTPError, httpx.InvalidURL, ServiceError, OSError, ValueError) as error:
         cause = f"The webhook could not be reached ({type(error).__name__})"
         raise ServiceError("unreachable", cause) from None

@@ -32,6 +32,7 @@ def test_a_signal_quotes_both_stored_copies_and_explains_its_score(desk):
     assert "$49" in signal.before and "$59" in signal.after and "+20%" in signal.score.reason
     assert "higher bill" in signal.advice.impact and verify_run(output.run_path).ok
     desk.reprice("$69")
+    assert "$49" in min(desk.home.glob("digests/*.md")).read_text(encoding="utf-8")
     for quote, span in ((signal.before, signal.before_span), (signal.after, signal.after_span)):
         assert Home(desk.home).copy(span.copy_id).document.text[span.start : span.end] == quote
 

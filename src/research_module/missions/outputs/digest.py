@@ -14,6 +14,7 @@ TWO_PAGES = 880  # words
 _MOST_SIGNALS = 40
 _MOST_UNREAD = 8
 _MOST_KNOWN = 12
+_MOST_HIGHLIGHTS = 4
 _MOST_NAMED = 6
 _SUMMARY_WORDS = 35
 
@@ -25,8 +26,7 @@ def digest(material: Material, others: Sequence[Output]) -> Output:
     if signals:
         sections += [_next_step(signals[0]), _changes(signals), _follow_ups(signals)]
     elif memory.is_baseline:
-        found = (s for output in others for s in output.sections if s.rows or s.entries)
-        sections += [limited(s, _MOST_KNOWN) for s in [next(found, None)] if s]
+        sections += list(_highlights(others))[:_MOST_HIGHLIGHTS]
     sections += [limited(_unread(material), _MOST_UNREAD), _elsewhere(material, others)]
     output = Output(
         name="digest",
@@ -88,6 +88,17 @@ def _bottom_line(material: Material, signals: Sequence[Signal]) -> Iterator[Entr
         yield Entry(text=f"Baseline of {read} stored. Later runs report what changes.{caveat}")
     else:
         yield Entry(text=f"No material change in {read}.{caveat}")
+        for last in material.memory.signals[-1:]:
+            yield Entry(text=f"The last signal was on {last.seen}; its digest is in ../digests/.")
+
+
+def _highlights(others: Sequence[Output]) -> Iterator[Section]:
+    """What a baseline has to show: of each output its first table, or else its first entries."""
+    for output in others:
+        filled = [s for s in output.sections if s.rows] + [s for s in output.sections if s.entries]
+        for section in filled[:1]:
+            heading = ": ".join(filter(None, [output.subject, section.heading]))
+            yield limited(section, _MOST_KNOWN).model_copy(update={"heading": heading})
 
 
 def _next_step(top: Signal) -> Section:
