@@ -92,6 +92,15 @@ class Limits:
                 self._allowed(found.name, Path(found.path))
         return path
 
+    def check_mission(self, name: str) -> None:
+        """Its file may have been written by hand, and a link may have moved since."""
+        from research_module.missions.definition import load_mission
+        from research_module.missions.packs.inference import is_path
+
+        mission, _ = load_mission(self.folders[0], name)
+        for watch in filter(is_path, mission.watch):
+            self.path(watch.target)
+
     def check_model(self, spec: str | None) -> None:
         runs_a_command = (spec or "").partition(":")[0].strip().lower() == "cli"
         if runs_a_command and spec != self.setup.config.model:

@@ -12,6 +12,7 @@ from research_module.contracts.evidence import Claim, Conflict, Evidence
 from research_module.contracts.sources import Source, SourceText
 from research_module.gather.shelf import structure_slot
 from research_module.render.citations import Reference
+from research_module.render.plain import one_line
 from research_module.render.view import view_of
 
 _CONTEXT_CHARACTERS = 420
@@ -56,6 +57,14 @@ class EvidenceBoard:
         if claim_id not in self.citations.claims:
             raise UnknownError(f"The report has no claim {claim_id!r}")
         return self.citations.claims[claim_id]
+
+    def wording(self, claim: Claim) -> str:
+        """On one line, and for a table's row with each cell named by its column."""
+        for row in self.citations.evidence_for([claim.id]):
+            if row.quote == claim.text and row.cells and len(row.cells) == len(row.table_header):
+                cells = zip(row.table_header, row.cells, strict=True)
+                return one_line("; ".join(": ".join(filter(None, cell)) for cell in cells))
+        return one_line(claim.text)
 
     def text(self, source_id: str) -> SourceText:
         if source_id not in self._texts:

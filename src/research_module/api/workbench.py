@@ -10,15 +10,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pydantic import JsonValue
-
 from research_module.api.configuration import Setup
 from research_module.api.proofs import EvidenceBoard
-from research_module.contracts.calls import Call
-from research_module.contracts.errors import InputError, LimitError, ResearchError
+from research_module.api.unjournalled import Unjournalled
+from research_module.contracts.errors import InputError
 from research_module.contracts.evidence import Claim
 from research_module.contracts.gate import Assertion, Cited, Gate, Ruling
+from research_module.contracts.layout import SETTINGS
 from research_module.contracts.settings import RunSettings
+from research_module.engine import envelopes
 from research_module.evidence.inference import check_inference, check_label
 from research_module.evidence.retractions import blocked_by_retraction
 from research_module.render.markdown_text import escape
@@ -31,7 +31,7 @@ MOST_SENTENCES = 300
 
 _MARK = re.compile(r"\[\^(\d{1,6})\]")
 # Marks, with the full stop that some writers put after them.
-_MARKS = re.compile(r"((?:\s*\[\^\d{1,6}\])+)([.!?。]?)")
+_MARKS = re.compile(r"(\[\^\d{1,6}\](?: ?\[\^\d{1,6}\])*)([.!?。]?)")
 _LINE_START = re.compile(r"\s*(#{1,6}\s+|[-*>]\s+|\d{1,3}\.\s+)?")
 
 
@@ -67,7 +67,7 @@ def compose_draft(root: Path, claim_ids: Sequence[str]) -> str:
     if not chosen:
         raise InputError("No claim was chosen", "Tick at least one.")
     return "\n\n".join(
-        f"{one_line(claim.text)} [^{number}]"
+        f"{board.wording(claim)} [^{number}]"
         for number, claim in enumerate(board.report.claims, 1)
         if claim.id in chosen
     )
@@ -80,7 +80,8 @@ def check_draft(root: Path, draft: str, setup: Setup) -> CheckedDraft:
         raise InputError("The draft is empty", "Choose claims to start from.")
     if len(sentences) > MOST_SENTENCES:
         raise InputError(f"The draft has over {MOST_SENTENCES} sentences", "Check it in parts.")
-    settings = RunSettings(topic="", offline=True, local_models=setup.config.local_models)
+    offline = envelopes.load(root, SETTINGS).offline
+    settings = RunSettings(topic="", offline=offline, local_models=setup.config.local_models)
     gate = build_code_gate(Services(settings, setup.config, setup.env))
     checked = asyncio.run(bench.check(gate, sentences))
     passed = all(item.ruling.verdict == "supported" for item in checked)
@@ -95,11 +96,11 @@ class _Bench:
 
     def split(self, draft: str) -> Iterator[Sentence]:
         for line_number, line in enumerate(draft.splitlines(), 1):
-            parts = _MARKS.split(line) + ["", ""]  # noqa: RUF005
+            parts = [*_MARKS.split(line), "", ""]
             for at in range(0, len(parts), 3):
                 text, marks, stop = parts[at : at + 3]
                 numbers = tuple(dict.fromkeys(map(int, _MARK.findall(marks))))
-                whole = Sentence(line_number, one_line(text + stop), numbers)
+                whole = Sentence(line_number, one_line(text.rstrip() + stop), numbers)
                 yield from self._sentences(whole, opens_line=at == 0)
 
     def _sentences(self, whole: Sentence, *, opens_line: bool) -> Iterator[Sentence]:
@@ -117,7 +118,7 @@ class _Bench:
         edited = [s for s, ruling in zip(sentences, settled, strict=True) if ruling is None]
         assertions = [self._assertion(sentence) for sentence in edited]
         others = {c.text.source.id: c.text for assertion in assertions for c in assertion.cites}
-        judged = iter(await gate.check(_NoCalls(), assertions, list(others.values())))
+        judged = iter(await gate.check(Unjournalled(), assertions, list(others.values())))
         return [
             CheckedSentence(sentence, ruling or next(judged), self._is_inferred(sentence))
             for sentence, ruling in zip(sentences, settled, strict=True)
@@ -172,24 +173,8 @@ class _Bench:
         return [self._claims[number] for number in sentence.numbers if number in self._claims]
 
     def _unchanged(self, sentence: Sentence) -> Claim | None:
-        return next((c for c in self._cited(sentence) if one_line(c.text) == sentence.text), None)
+        cited = self._cited(sentence)
+        return next((claim for claim in cited if self._board.wording(claim) == sentence.text), None)
 
     def _is_inferred(self, sentence: Sentence) -> bool:
         return any(claim.tier == "blue" for claim in self._cited(sentence))
-
-
-class _NoCalls:
-    """There is no run here to journal a call, and each ruling already says what held it back."""
-
-    async def call[T](self, call: Call[T], label: str = "") -> T:
-        raise LimitError("The workbench makes no outside call")
-
-    def reject[T](self, call: Call[T], label: str = "") -> None: ...
-
-    def degrade(self, error: ResearchError) -> None: ...
-
-    def warn(self, message: str) -> None: ...
-
-    def note(self, message: str, **details: JsonValue) -> None: ...
-
-    def progress(self, what: str, done: int, total: int) -> None: ...

@@ -9,6 +9,7 @@ from research_module.api.control import answer_question
 from research_module.api.detached import start_detached, supervise_detached
 from research_module.api.limits import Limits
 from research_module.api.mission_creation import CreatedMission, create_mission, split_watch
+from research_module.api.missions import start_mission_detached
 from research_module.api.workspace import read_state
 from research_module.contracts.errors import BusyError
 
@@ -33,6 +34,11 @@ def add_mission(
         for subject, target in map(split_watch, watch)
     ]
     return create_mission(name, limits.setup, kind=kind, watch=allowed, us=us)
+
+
+def start_mission(limits: Limits, name: str, *, research: bool = False) -> None:
+    limits.check_mission(name)
+    start_mission_detached(name, limits.setup, research=research)
 
 
 def answer(root: Path, text: str, question_id: str | None) -> None:

@@ -4,6 +4,7 @@ import mimetypes
 import re
 from datetime import UTC, datetime
 from functools import cache
+from typing import Any
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -83,7 +84,8 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(ago=_ago, usd=_usd, duration=_duration, counted=_counted)
-    environment.tests.update(web_address=is_web_address)
-    environment.globals.update(link=link)
+    extensible: Any = environment  # its tables are typed as holding only Jinja's own functions
+    extensible.filters.update(ago=_ago, usd=_usd, duration=_duration, counted=_counted)
+    extensible.tests.update(web_address=is_web_address)
+    extensible.globals.update(link=link)
     return environment

@@ -9,7 +9,6 @@ from starlette.responses import Response
 
 from research_module.api import mission_views as views
 from research_module.api.limits import Limits
-from research_module.api.missions import start_mission_detached
 from research_module.contracts.errors import ResearchError
 from research_module.contracts.mission import Review
 from research_module.web import actions
@@ -48,7 +47,7 @@ def create(form: Annotated[NewMission, Form()], limits: ServerLimits) -> Respons
 
 @router.post("/{name}/run")
 def run(mission: NamedMission, limits: ServerLimits) -> Response:
-    start_mission_detached(mission.name, limits.setup)
+    actions.start_mission(limits, mission.name)
     return see("missions", mission.name, "inbox")
 
 

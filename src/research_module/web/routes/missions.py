@@ -5,7 +5,6 @@ from pydantic import BaseModel, Field
 
 from research_module.api import mission_views as views
 from research_module.api.mission_creation import CreatedMission
-from research_module.api.missions import start_mission_detached
 from research_module.contracts.mission import FactHistory, Opportunity, Output, Review, Signal
 from research_module.web import actions
 from research_module.web.context import NamedMission, ServerLimits
@@ -54,7 +53,7 @@ def run_mission(
     mission: NamedMission, limits: ServerLimits, body: MissionRun | None = None
 ) -> views.MissionStatus:
     """Poll the mission until its state is no longer `running`."""
-    start_mission_detached(mission.name, limits.setup, research=bool(body and body.research))
+    actions.start_mission(limits, mission.name, research=bool(body and body.research))
     return views.mission_status(mission.name, limits.setup)
 
 
