@@ -1,4 +1,4 @@
-"""Writes docs/commands.md from the real help: `uv run python -m tests.support.command_reference`."""
+"""Run as a module, it writes docs/commands.md from the real help."""
 
 from pathlib import Path
 

@@ -6,7 +6,6 @@ from collections import Counter
 import pytest
 
 from research_module import ResearchModule, research
-from research_module.engine.attempts import read_attempts
 from tests.support.handbook import write_handbook
 from tests.support.in_process import run_phases_in_process
 from tests.support.stand_in import HEAT_PUMP_TOPIC
@@ -134,8 +133,8 @@ def test_thinking_and_code_fences_round_the_json_change_nothing(run, stand_in):
 def test_a_context_smaller_than_declared_never_gets_the_same_request_twice(run, stand_in):
     stand_in.set(context_tokens=1200)
     output = run(depth="medium", env={"RESEARCH_CONTEXT_TOKENS": "100000"}, **COMPAT)
-    assert any(a.failure and a.failure.fault == "too_large" for a in read_attempts(output.run_path))
-    assert set(paid(stand_in).values()) == {1}
+    refused = Counter(request.text for request in stand_in.seen(status=400))
+    assert set(refused.values()) == {1}
     assert ResearchModule().validate(output)
 
 
