@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from research_module.missions.facts.fact import Nature
 from research_module.missions.toml_files import Table
@@ -26,7 +26,7 @@ class Match(Table):
 
 
 def mentions(text: str, words: Sequence[str]) -> bool:
-    return bool(words and _pattern(tuple(words)).search(text))
+    return bool(words) and _mentions(text, tuple(words))
 
 
 def place_of(target: str, title: str, headings: Sequence[str]) -> str:
@@ -34,6 +34,11 @@ def place_of(target: str, title: str, headings: Sequence[str]) -> str:
     name = "/".join(re.sub(r"^\w+://[^/]*", "", target).rstrip("/").split("/")[-2:])
     name = name or "home"
     return " › ".join([name.replace("_", " "), title, *headings])
+
+
+@lru_cache(maxsize=256)  # neighbouring facts share their place
+def _mentions(text: str, words: tuple[str, ...]) -> bool:
+    return _pattern(words).search(text) is not None
 
 
 @cache

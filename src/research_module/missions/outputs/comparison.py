@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from research_module.contracts.mission import Entry, Section
 from research_module.missions.facts.fact import Fact
@@ -52,15 +53,14 @@ def comparison(scope: Scope) -> Section:
 
 
 def _side_by_side(heading: str, ours: list[Known], theirs: dict[str, list[Known]]) -> Section:
-    others = [_by_name(known) for known in theirs.values()]
+    """What both have, prices first, and then their prices that have no match."""
+    mine, *others = sides = [_by_name(known) for known in [ours, *theirs.values()]]
+    facts = {name: known.fact for other in others for name, known in other.items()}
+    shared = sorted((n for n in facts if n in mine), key=lambda n: facts[n].nature != "price")
+    unmatched = [n for n in facts if n not in mine and facts[n].nature == "price"]
     rows = [
-        [
-            name_of(mine.fact),
-            mine.fact.value,
-            *(o[name].fact.value if name in o else "" for o in others),
-        ]
-        for name, mine in _by_name(ours).items()
-        if any(name in other for other in others)
+        [name_of(facts[name]), *(side[name].fact.value if name in side else "" for side in sides)]
+        for name in (shared + unmatched if shared else [])
     ]
     return Section(heading=heading, columns=["Item", ours[0].subject, *theirs], rows=rows)
 
@@ -69,14 +69,17 @@ def _by_name(known: Sequence[Known]) -> dict[tuple[str, ...], Known]:
     """A name that has two values on one side is left out: either might be the one meant."""
     found: dict[tuple[str, ...], list[Known]] = {}
     for item in known:
-        if item.fact.nature in _COMPARED and not is_prose(item.fact) and (name := _name(item.fact)):
+        fact = item.fact
+        is_compared = fact.nature in _COMPARED and not is_prose(fact)
+        if is_compared and (name := _name(fact.nature, fact.name)):
             found.setdefault(name, []).append(item)
     return {n: items[0] for n, items in found.items() if len({i.fact.value for i in items}) == 1}
 
 
-def _name(fact: Fact) -> tuple[str, ...]:
-    words = set(terms(fact.name)) - set(terms("price cost plan tier"))
-    return (fact.nature, *sorted(words)) if words else ()
+@lru_cache(maxsize=8192)
+def _name(nature: str, name: str) -> tuple[str, ...]:
+    words = set(terms(name)) - set(terms("price cost plan tier"))
+    return (nature, *sorted(words)) if words else ()
 
 
 def _edges(scope: Scope, ours: list[Known], theirs: list[Known]) -> Iterator[_Edge]:
@@ -87,11 +90,16 @@ def _edges(scope: Scope, ours: list[Known], theirs: list[Known]) -> Iterator[_Ed
     for name, mine in _by_name(ours).items():
         if name in other and (lead := _lead(mine.fact, other[name].fact)):
             fact = f"{us} {mine.fact.value}, {them} {other[name].fact.value}"
-            yield _Edge(lead > 0, name_of(mine.fact), fact, other[name].url)
+            yield _Edge(lead > 0, _topic(mine.fact), fact, other[name].url)
     for listing, silent in ((ours, them), (theirs, us)):
-        for known in _unmatched(listing, scope.material.known[silent]):
+        for known in _unmatched(listing, scope.material.vocabulary(silent)):
             fact = f"{known.subject} lists it; the watched pages of {silent} do not mention it"
             yield _Edge(silent == them, known.fact.value, fact, known.url)
+
+
+def _topic(fact: Fact) -> str:
+    name = name_of(fact)
+    return f"{name} price" if fact.nature == "price" and name == fact.label else name
 
 
 def _lead(ours: Fact, theirs: Fact) -> float:
@@ -105,12 +113,11 @@ def _lead(ours: Fact, theirs: Fact) -> float:
     return {"price": -1, "limit": 1}.get(ours.nature, 0) * (ours.amount - theirs.amount)
 
 
-def _unmatched(listing: Sequence[Known], others: Sequence[Known]) -> Iterator[Known]:
+def _unmatched(listing: Sequence[Known], mentioned: set[str]) -> Iterator[Known]:
     """Short list items of which the other side's sources have under half the words."""
-    mentioned = {term for known in others for term in terms(known.fact.quote)}
-    for known in listing:
-        value = known.fact.value
+    items = {known.fact.value: known for known in listing if known.fact.nature == "item"}
+    for value, known in items.items():
         is_feature = word_count(value) <= _LONGEST_FEATURE_WORDS and not value.endswith((".", ":"))
         own = set(terms(value))
-        if known.fact.nature == "item" and is_feature and len(own & mentioned) * 2 < len(own):
+        if is_feature and len(own & mentioned) * 2 < len(own):
             yield known

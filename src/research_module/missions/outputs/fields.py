@@ -16,8 +16,10 @@ _MOST_OTHER_WORDS = 4
 
 def is_prose(fact: Fact) -> bool:
     """Whether its line says much more than its name and its value."""
+    if fact.column:
+        return False
     rest = fact.quote.replace(fact.label, "", 1).replace(fact.value, "", 1)
-    return not fact.column and word_count(rest) > _MOST_OTHER_WORDS
+    return word_count(rest) > _MOST_OTHER_WORDS
 
 
 def name_of(fact: Fact) -> str:
@@ -47,6 +49,7 @@ def _general_field(material: Material, known: Known, name: str) -> str:
         "label": fact.label,
         "column": fact.column,
         "fact": name_of(fact),
+        "title": fact.label if fact.label in fact.quote else fact.value,
         "value": fact.value,
         "quote": fact.quote,
         "section": "".join(fact.section[-1:]),

@@ -1,9 +1,10 @@
 """Everything that an output may be built from."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
+from itertools import groupby
 
 from research_module.contracts.errors import IntegrityError
 from research_module.contracts.mission import FactHistory, Review, Signal
@@ -12,9 +13,10 @@ from research_module.missions.facts.fact import Fact
 from research_module.missions.history import fact_id, first_history
 from research_module.missions.home import Home
 from research_module.missions.kind import Kind, SectionPlan
-from research_module.missions.matching import place_of
+from research_module.missions.matching import Match, place_of
 from research_module.missions.memory import Memory, strongest_first
 from research_module.missions.packs.watch import Watch
+from research_module.text.terms import terms
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Known:
     """A fact of a source's present baseline."""
 
     watch: Watch
-    title: str
+    place: str
     since: date
     fact: Fact
 
@@ -34,10 +36,6 @@ class Known:
     def url(self) -> str:
         return self.fact.url or self.watch.target
 
-    @property
-    def place(self) -> str:
-        return place_of(self.watch.target, self.title, self.fact.section)
-
 
 @dataclass(frozen=True)
 class Material:
@@ -46,6 +44,10 @@ class Material:
     kind: Kind
     memory: Memory
     home: Home
+    _matched: dict[tuple[str, str], list[Known]] = field(
+        default_factory=dict[tuple[str, str], list[Known]]
+    )
+    _vocabularies: dict[str, set[str]] = field(default_factory=dict[str, set[str]])
 
     @property
     def today(self) -> date:
@@ -69,6 +71,23 @@ class Material:
             known[watch.subject] += self._known_of(watch)
         return known
 
+    def matching(self, subject: str, match: Match) -> list[Known]:
+        """Remembered, because every battlecard asks for the same facts several times."""
+        key = (subject, match.model_dump_json(include=set(Match.model_fields)))
+        if key not in self._matched:
+            known = self.known[subject]
+            self._matched[key] = [
+                k for k in known if match.fits(k.fact.nature, k.fact.quote, k.place)
+            ]
+        return self._matched[key]
+
+    def vocabulary(self, subject: str) -> set[str]:
+        if subject not in self._vocabularies:
+            self._vocabularies[subject] = set(
+                terms(" ".join(k.fact.quote for k in self.known[subject]))
+            )
+        return self._vocabularies[subject]
+
     def history(self, known: Known) -> FactHistory:
         stored = self.memory.histories.get(fact_id(known.watch, known.fact))
         return stored or first_history(known.watch, known.fact, known.since)
@@ -80,7 +99,9 @@ class Material:
         except IntegrityError:  # the next run reports the loss
             return
         if baseline and sheet:
-            yield from (Known(watch, sheet.title, baseline.since, fact) for fact in sheet.facts)
+            for section, facts in groupby(sheet.facts, lambda fact: fact.section):
+                place = place_of(watch.target, sheet.title, section)
+                yield from (Known(watch, place, baseline.since, fact) for fact in facts)
 
 
 @dataclass(frozen=True)
@@ -104,15 +125,7 @@ class Scope:
         return replace(self, plan=self.plan.model_copy(update={"whose": "us"}))
 
     def facts(self) -> list[Known]:
-        plan = self.plan
-        placed = bool(plan.where or plan.not_where)
-        return [
-            known
-            for subject in self.subjects
-            for known in self.material.known[subject]
-            if not plan.natures or known.fact.nature in plan.natures
-            if plan.fits(known.fact.nature, known.fact.quote, known.place if placed else "")
-        ]
+        return [k for subject in self.subjects for k in self.material.matching(subject, self.plan)]
 
     def signals(self) -> list[Signal]:
         """Recent, and not dismissed. One that was kept never grows old."""

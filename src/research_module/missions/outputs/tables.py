@@ -17,14 +17,17 @@ _FEWEST_QUOTED_WORDS = 4
 def table(scope: Scope) -> Section:
     material, columns = scope.material, scope.plan.columns
     facts = _fairly(scope)
-    rows = [tuple(field_of(material, known, f) for f in columns.values()) for known in facts]
-    rows = list(dict.fromkeys(rows))
+    shown = facts[: scope.plan.limit]
+    rows = list(
+        dict.fromkeys(tuple(field_of(material, k, f) for f in columns.values()) for k in shown)
+    )
     used = [n for n in range(len(columns)) if any(row[n] for row in rows)]
     headings = list(columns)
     return Section(
         heading=scope.plan.heading,
         columns=[headings[n] for n in used],
         rows=[[row[n] for n in used] for row in rows],
+        more=len(facts) - len(shown),
     )
 
 
