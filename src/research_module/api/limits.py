@@ -67,8 +67,8 @@ class Limits:
         workspace = self.setup.config.workspace
         if run_id == LATEST:
             return find_run(workspace)
-        plain = Path(run_id).name == run_id and not run_id.startswith(".") and "\0" not in run_id
-        if not (plain and 0 < len(os.fsencode(run_id)) < 255 and is_run(workspace / run_id)):
+        plain = Path(run_id).name == run_id and not run_id.startswith(".")
+        if not (plain and 0 < len(_as_file_name(run_id)) < 255 and is_run(workspace / run_id)):
             raise UnknownError(f"There is no run {run_id[:_LONGEST_ID]!r}", "Give a run's id.")
         return workspace / run_id
 
@@ -84,7 +84,7 @@ class Limits:
         """The real path of a file or folder, if all that it leads to may be read."""
         from research_module.sources.library.walk import find_files
 
-        if not name.strip() or "\0" in name:
+        if not _as_file_name(name).strip():
             raise InputError(f"{name!r} is not a path", "Name a file, a folder or a URL.")
         path = self._allowed(name, self.folders[0] / os.path.expanduser(name))  # noqa: PTH111
         if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on long names
@@ -173,3 +173,11 @@ class Limits:
             AddressGuard(self.setup.config.allow_private_hosts).check(host, port, addresses)
         except ServiceError as error:
             raise ForbiddenError(error.cause, error.next_step) from None
+
+
+def _as_file_name(text: str) -> bytes:
+    """Empty when no file could have that name."""
+    try:
+        return b"" if "\0" in text else os.fsencode(text)
+    except UnicodeEncodeError:
+        return b""
