@@ -11,8 +11,8 @@ from pydantic import BaseModel, ConfigDict
 
 from research_module.api.configuration import Setup
 from research_module.api.starting import portable
-from research_module.contracts.calls import Call
-from research_module.contracts.errors import InputError, ResearchError, ServiceError
+from research_module.api.unjournalled import Unjournalled
+from research_module.contracts.errors import InputError, ServiceError
 from research_module.engine.store import write_atomically
 from research_module.missions import definition
 from research_module.missions.kind import Kind, find_kind
@@ -100,31 +100,10 @@ def _proposed(home: Watch, kind: Kind, setup: Setup, notes: list[str]) -> list[W
     fetcher = Services(RunSettings(topic="", urls=[home.target]), setup.config, setup.env).fetcher
     assert fetcher
     try:
-        found = asyncio.run(propose_pages(_Unjournalled(), fetcher, home.subject, home.target))
+        found = asyncio.run(propose_pages(Unjournalled(), fetcher, home.subject, home.target))
     except ServiceError as error:
         notes.append(f"No pages are proposed for {home.subject}: {error}")
         return []
     wanted = [proposal for proposal in found if proposal.role in kind.pages]
     notes += [f"Proposed for {home.subject}, {p.role}: {p.watch.target}" for p in wanted]
     return [proposal.watch for proposal in wanted]
-
-
-class _Unjournalled:
-    """Makes free fetches outside any run. It is its own job, which never has an id."""
-
-    id = None
-
-    async def call[T](self, call: Call[T], label: str = "") -> T:
-        return call.parse(await call.send(self))
-
-    def started(self, job_id: str) -> None: ...
-
-    def reject[T](self, call: Call[T], label: str = "") -> None: ...
-
-    def degrade(self, error: ResearchError) -> None: ...
-
-    def warn(self, message: str) -> None: ...
-
-    def note(self, message: str, **details: object) -> None: ...
-
-    def progress(self, what: str, done: int, total: int) -> None: ...

@@ -99,7 +99,11 @@ def _edges(scope: Scope, ours: list[Known], theirs: list[Known]) -> Iterator[_Ed
 
 def _topic(fact: Fact) -> str:
     name = name_of(fact)
-    return f"{name} price" if fact.nature == "price" and name == fact.label else name
+    return (
+        f"{name} {fact.nature}"
+        if fact.nature in ("price", "limit") and name == fact.label
+        else name
+    )
 
 
 def _lead(ours: Fact, theirs: Fact) -> float:

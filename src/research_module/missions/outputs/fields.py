@@ -26,6 +26,8 @@ def name_of(fact: Fact) -> str:
     """A figure in prose would mislead under its heading alone, so it keeps its sentence."""
     if is_prose(fact):
         return fact.quote
+    if not fact.column and fact.label not in fact.quote and fact.quote != fact.value:
+        return f"{fact.label}: {fact.quote}"
     return fact.label if fact.label and _PRICE_COLUMN.search(fact.column) else fact.name
 
 
