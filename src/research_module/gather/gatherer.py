@@ -27,11 +27,10 @@ from research_module.gather.findings import (
     within_quota,
 )
 from research_module.gather.following import Read, Reading, follow
-from research_module.gather.holdings import Holdings, given_sources
+from research_module.gather.holdings import Holdings, corpus_of, given_sources
 from research_module.gather.picking import Picked, Picker, Shortlist, leading_words
 from research_module.gather.scouting import Scout, Scouted
 from research_module.gather.skills import trusted_pages
-from research_module.sources.index.corpus import Corpus
 
 if TYPE_CHECKING:  # a run over files never loads the web's libraries
     from research_module.gather.recall import Recall
@@ -112,7 +111,7 @@ class Gatherer:
     ) -> tuple[Picked, dict[str, SourceText]]:
         corpora = await self.holdings.corpora(run, step, assignment.known)
         if reading.pages:
-            corpora.append(await asyncio.to_thread(Corpus.of_texts, reading.pages))
+            corpora.append(await corpus_of(reading.pages))
         retriever = await self.holdings.retriever(run, step)
         words = self.picker.words_wanted(assignment.new_sources)
         texts: dict[str, SourceText] = {}

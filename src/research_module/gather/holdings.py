@@ -1,9 +1,11 @@
 """The text that a run can search without the web, and the search over it."""
 
+from __future__ import annotations
+
 import asyncio
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from research_module.contracts.base import Slot
 from research_module.contracts.evidence import Evidence
@@ -21,9 +23,11 @@ from research_module.contracts.steps import Run, Step
 from research_module.gather import shelf
 from research_module.gather.findings import best_first, merge_evidence, merge_sources, were_read
 from research_module.gather.privacy import is_public
-from research_module.gather.retrieval.retriever import Retriever
 from research_module.neural.reranker import load_reranker
-from research_module.sources.index.corpus import Corpus
+
+if TYPE_CHECKING:  # they import NumPy, which a phase that searches nothing can do without
+    from research_module.gather.retrieval.retriever import Retriever
+    from research_module.sources.index.corpus import Corpus
 
 # Ranking is bound by the processor and holds large arrays, so more at once only costs memory.
 _RANKING_THREADS = 2
@@ -57,6 +61,12 @@ def holds_private_text(run: Run) -> bool:
     return bool(has_files) or run.read(BRIEF).private
 
 
+async def corpus_of(texts: Sequence[SourceText]) -> Corpus:
+    from research_module.sources.index.corpus import Corpus
+
+    return await asyncio.to_thread(Corpus.of_texts, texts)
+
+
 class Holdings:
     """Loads each part on first use, so that a phase whose steps are all done loads nothing."""
 
@@ -70,6 +80,8 @@ class Holdings:
         self._shelved: dict[tuple[str, ...], Corpus] = {}
 
     async def _files(self, run: Run, step: Step) -> Corpus | None:
+        from research_module.sources.index.corpus import Corpus
+
         library = run.read(LIBRARY)
         async with self._loading:
             if library.files and self._library is None:
@@ -92,7 +104,7 @@ class Holdings:
         async with self._loading:
             if others and key not in self._shelved:
                 texts = [self.text(run, source) for source in others]
-                self._shelved = {key: await asyncio.to_thread(Corpus.of_texts, texts)}
+                self._shelved = {key: await corpus_of(texts)}
             return [corpus for corpus in (library, self._shelved.get(key)) if corpus is not None]
 
     def text(self, run: Run, source: Source) -> SourceText:
@@ -102,6 +114,8 @@ class Holdings:
         return SourceText(source, self._texts[source.id].document)
 
     async def retriever(self, run: Run, step: Step) -> Retriever:
+        from research_module.gather.retrieval.retriever import Retriever
+
         async with self._loading:
             if self._retriever is None:
                 neural = run.read(LIBRARY).ranker == "neural"

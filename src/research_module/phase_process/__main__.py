@@ -1,5 +1,6 @@
 """Reads an order from stdin, gets ready, waits for a second line, and reports on stdout."""
 
+import gc
 import json
 import os
 import signal
@@ -8,6 +9,9 @@ import threading
 import time
 from queue import SimpleQueue
 from typing import cast
+
+# Imports and documents make many objects that all stay, so looking for garbage often is waste.
+_ALLOCATIONS_PER_COLLECTION = 50_000
 
 
 def main() -> None:
@@ -18,6 +22,9 @@ def main() -> None:
 
     # structlog would spend a tenth of a second importing it, for a console that we do not have.
     cast(dict[str, None], sys.modules)["rich"] = None
+    # Our own threads share out the arithmetic; those of OpenBLAS would only spin at its import.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
 
     from research_module.phase_process.orders import Order
     from research_module.phase_process.playing import PreparedPhase

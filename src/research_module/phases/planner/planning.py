@@ -11,6 +11,7 @@ from research_module.contracts.skills import Skill
 from research_module.contracts.steps import Run, Step
 from research_module.gather.holdings import Holdings
 from research_module.gather.proposals import distinct
+from research_module.gather.retrieval.retriever import Retriever
 from research_module.phases.planner.embedded import plan_questions
 from research_module.phases.planner.skill_matching import with_matching_skills
 
@@ -39,7 +40,7 @@ class EmbeddedPlanner:
 
     async def __call__(self, run: Run, step: Step, commission: Commission) -> Planned:
         corpora = [] if commission.for_the_web else await self.holdings.corpora(run, step)
-        corpus, retriever = next(iter(corpora), None), await self.holdings.retriever(run, step)
+        corpus, retriever = next(iter(corpora), None), Retriever(None)  # a glance is not reranked
         asked = [text for text in commission.brief.key_questions if text.strip()]
         questions: list[SubQuestion] = []
         for position, text in enumerate(asked[: commission.limit], 1):

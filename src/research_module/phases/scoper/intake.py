@@ -13,14 +13,14 @@ from research_module.contracts.errors import LimitError
 from research_module.contracts.layout import PRIOR
 from research_module.contracts.library import Library
 from research_module.contracts.settings import RunSettings
-from research_module.contracts.sources import Source, SourceRegistry, SourceText
+from research_module.contracts.sources import Source, SourceRegistry, SourceText, unread_part
 from research_module.contracts.steps import Run, Step
 from research_module.gather import shelf
 from research_module.gather.findings import merge_sources, were_read
 from research_module.gather.viewing import counted
 from research_module.neural.reranker import reranker_available
 from research_module.sources.fetch.urls import canonical_url
-from research_module.sources.index.corpus import Corpus
+from research_module.sources.index.building import database_of
 from research_module.sources.library.pin import pin_files
 
 if TYPE_CHECKING:  # a run over files never loads the web's libraries
@@ -47,6 +47,9 @@ class Intake:
         )
         for file in library.unreadable:
             step.warn(f"Could not read {file.name}: {file.cause}")
+        for file in library.files:
+            if part := unread_part(file.scanned_pages):
+                step.warn(f"Read {file.name} {part}. OCR, such as ocrmypdf, adds one.")
         skipped = ", ".join(f"{count} {why}" for why, count in library.skipped.items() if count)
         if skipped:
             step.note(f"Skipped files and folders: {skipped}.", show=True)
@@ -101,10 +104,7 @@ class Intake:
             return Library()
         library = self.pin(run, step, [run.root / path for path in self.settings.paths])
         if library.files:
-            on_progress = _progress(step, "Indexing")
-            Corpus.of_library(
-                library, run_root=run.root, cache_dir=self.cache_dir, on_progress=on_progress
-            )
+            database_of(library, run.root, self.cache_dir, _progress(step, "Indexing"))
         return library
 
     def _choose_ranker(self, step: Step) -> Literal["lexical", "neural"]:

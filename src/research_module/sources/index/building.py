@@ -6,7 +6,6 @@ from contextlib import closing
 from pathlib import Path
 
 from research_module.contracts.library import Library, PinnedFile
-from research_module.sources.index.database import build_database
 from research_module.sources.index.entries import Entry
 from research_module.sources.index.store import IndexStore
 from research_module.sources.index.worker import index_file
@@ -23,6 +22,8 @@ def database_of(
     store = IndexStore(cache_dir)
     if image := store.database(library):
         return image
+    from research_module.sources.index.database import build_database  # it imports NumPy
+
     total = len(library.files)
     new = [file for file in library.files if not store.has_entry(file)]
     done = 0

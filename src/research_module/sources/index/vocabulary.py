@@ -8,7 +8,6 @@ from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import OSA
 
 from research_module.sources.index.database import Database, Floats, Occurrences
 from research_module.text.asking import synonyms
@@ -101,6 +100,8 @@ class Vocabulary:
         root = min(stems, key=lambda term: (len(term), term), default=word)
         if len(root) < 6 or not root.isalpha():
             return set()
+        from rapidfuzz.distance import OSA  # most questions have no such word
+
         neighbours = self._database.terms_starting(root[:3])
         near = (t for t in neighbours if t.startswith(root) or OSA.distance(t, root) == 1)
         return set([*near][:1])
