@@ -16,6 +16,7 @@ from research_module.mcp.replies import Reply
 
 class StandingTools:
     def __init__(self, limits: Limits) -> None:
+        self._limits = limits
         self._setup = limits.setup
 
     def search_vault(self, query: str, limit: Annotated[int, Field(ge=1, le=50)] = 10) -> Reply:
@@ -31,6 +32,7 @@ class StandingTools:
 
         If this call times out, the mission goes on: call read_digest later.
         """
+        self._limits.check_mission(name)
         output = run_mission_with(name, self._setup, Attendance())
         if output.status == "failed" and output.failure_category:
             raise error_of(Failure(category=output.failure_category, cause=output.message))

@@ -6,8 +6,9 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from research_module.api.limits import Limits, UnknownError
-from research_module.api.mission_views import MissionStatus, mission_status
+from research_module.api.mission_views import MissionStatus, home_of, mission_status
 from research_module.api.stored import StoredRun
+from research_module.api.workspace import list_runs
 from research_module.contracts.errors import InputError
 
 
@@ -38,9 +39,14 @@ ReportedRunRoot = Annotated[Path, Depends(_reported_run_root)]
 
 def _mission(name: str, limits: ServerLimits) -> MissionStatus:
     try:
-        return mission_status(name, limits.setup)
+        mission = mission_status(name, limits.setup)
     except InputError as error:
         raise UnknownError(error.cause, error.next_step) from None
+    # A run that fails leaves the mission as it was, and nobody saw its exit code.
+    for run in list_runs(home_of(name, limits.setup).runs)[:1]:
+        if run.status == "failed" and run.failure and not mission.problem:
+            mission.problem = f"The last run failed: {run.failure.cause}"
+    return mission
 
 
 NamedMission = Annotated[MissionStatus, Depends(_mission)]

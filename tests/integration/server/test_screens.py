@@ -5,7 +5,10 @@ import pytest
 
 from research_module.api.showing import show
 from research_module.contracts.evidence import Conflict, Vote
-from tests.support.runs import create_test_run
+from research_module.contracts.state import Failure
+from research_module.engine import envelopes
+from research_module.engine.lifecycle import conclude
+from tests.support.runs import create_test_run, state_of
 from tests.support.served import store_sample_run
 
 TAINT = ' <img src=x onerror="alert(1)"> {{7*7}}'
@@ -145,3 +148,15 @@ def test_the_vault_is_searched_read_and_marked(client, home):
     assert not rivers.cssselect(".note img")
     assert "Broken link" in texts(page(client.get("/vault/lint")), ".badge")
     assert client.get("/vault/note?id=../../../../outside/secret").status_code == 400
+
+
+def test_a_failed_mission_run_is_not_shown_as_quiet(client, home):
+    mission = {"name": "m", "kind": "pricing-watch", "watch": ["Acme=handbook/limits.md"]}
+    client.post("/api/missions", json=mission).raise_for_status()
+    root = create_test_run(home / "runs/missions/m/runs/m-0001-a")
+    state = state_of(root)
+    conclude(state, Failure(category="F5", cause="The disk is full"))
+    (root / "state.json").write_bytes(envelopes.encode(state))
+    assert "The disk is full" in client.get("/api/missions/m").json()["problem"]
+    assert "The disk is full" in texts(page(client.get("/missions/m/inbox")), ".notice")[0]
+    assert client.get("/api/missions/other").status_code == 404
