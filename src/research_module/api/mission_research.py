@@ -43,7 +43,7 @@ def follow_up_on(
     is_public = bool(watch and is_address(watch.target))
     # The question becomes web queries, so of a local file it holds only what the user typed.
     about = f" ({clip(signal.label, _LABEL_WORDS)})" if is_public and signal.label else ""
-    question = f"What is behind the recent {signal.type} change at {signal.subject}{about}?"
+    question = f"What is new in the {signal.type} of {signal.subject}{about}, and why?"
     is_page = watch and watch.pack in ("auto", "page", "file")
     request = parse_input(
         {

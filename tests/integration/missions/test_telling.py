@@ -8,7 +8,6 @@ import pytest
 from lxml import html
 from markdown_it import MarkdownIt
 
-from tests.support.missions import prices
 from tests.support.sites import closed_port_url, page
 
 MARKUP = "<img src=x onerror=alert(1)> <!channel> @here [pay](javascript:alert(1)) **now**"
@@ -114,12 +113,15 @@ def test_with_no_budget_the_signal_is_still_reported(desk, vendors):
 
 
 def test_follow_up_research_keeps_a_local_files_text_off_the_web(desk, vendors):
-    secret = prices().replace("Pro", "Zanzibar")
+    secret = (
+        "# Acme pricing\n\nUnder the new pricing of Acme, the Zanzibar plan costs $49 a month.\n"
+    )
     desk.start({"Acme/pricing.md": secret})
     changed = {"Acme/pricing.md": secret.replace("$49", "$59")}
     output = desk.run(changed, research=True, model="embedded")
     follow_up = output.signals[0].follow_up
-    assert Path("runs", follow_up.run_id, "state.json").is_file()
+    assert output.status == "success", output.message
+    assert "$59" in follow_up.answer
     assert follow_up.run_id in desk.text()
     searches = vendors.seen(action="search")
     assert searches and "zanzibar" not in repr(searches).lower()
