@@ -1,17 +1,25 @@
 """Writes a run's report somewhere else, in another format."""
 
 import os
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from urllib.parse import quote, unquote_to_bytes
 
 from research_module.api.stored import StoredRun
-from research_module.contracts import layout
 from research_module.contracts.errors import InputError
 from research_module.engine.store import write_atomically, write_failure
 
 SUFFIXES = {"html": ".html", "pdf": ".pdf", "docx": ".docx", "bibtex": ".bib", "csv": ".csv"}
 
 
-def export_run(root: Path, format: str, destination: Path | None = None) -> Path:
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    warnings: list[str]
+
+
+def export_run(root: Path, format: str, destination: Path | None = None) -> Exported:
     """By default the file goes into the run's `exports` folder."""
     from research_module.render.export import export_report
 
@@ -21,17 +29,27 @@ def export_run(root: Path, format: str, destination: Path | None = None) -> Path
     report = run.report()
     destination = destination or root / "exports" / f"report{SUFFIXES[format]}"
     check_destination(destination)
-    _write(destination, export_report(report, format, run.texts(report.sources)))
-    return destination.absolute()
+    warnings: list[str] = []
+    _write(destination, export_report(report, format, run.texts(report.sources), warnings.append))
+    return Exported(destination.absolute(), warnings)
 
 
-def deliver_report(root: Path, destination: Path) -> None:
-    """In the format that the file's suffix names, else as Markdown."""
+def deliver_report(root: Path, destination: Path) -> list[str]:
+    """In the format that the file's suffix names, else as Markdown. Returns any warnings."""
     formats = {suffix: format for format, suffix in SUFFIXES.items()}
     if format := formats.get(destination.suffix.lower()):
-        export_run(root, format, destination)
-    else:
-        _write(destination, StoredRun(root).files.read_bytes(layout.REPORT_VIEW))
+        return export_run(root, format, destination).warnings
+    from research_module.render.markdown import render_markdown
+
+    locate = partial(_link_from, destination.absolute().parent.resolve(), root)
+    _write(destination, render_markdown(StoredRun(root).report(), locate).encode())
+    return []
+
+
+def _link_from(folder: Path, root: Path, link: str) -> str:
+    path, mark, fragment = link.partition("#")
+    relative = os.path.relpath(root / os.fsdecode(unquote_to_bytes(path)), folder)
+    return quote(os.fsencode(relative)) + mark + fragment
 
 
 def check_destination(destination: Path) -> None:

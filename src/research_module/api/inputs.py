@@ -121,6 +121,8 @@ def parse_input(options: Mapping[str, object]) -> ResearchModuleInput:
         message = fault["msg"].removeprefix("Value error, ")
         if fault["loc"]:
             flag = f"--{str(fault['loc'][0]).replace('_', '-')}"
+            if fault["type"].startswith("date_"):
+                message = "give a date as YYYY-MM-DD"
             unknown = fault["type"] == "extra_forbidden"
             message = (
                 f"{flag} is not an option" if unknown else f"{flag} {fault['input']}: {message}"

@@ -17,9 +17,9 @@ from research_module.contracts.errors import (
     ResearchError,
 )
 from research_module.contracts.state import Activity, Failure, RunState, Status
-from research_module.engine import envelopes
 from research_module.engine.attempts import read_attempts
 from research_module.engine.failures import error_of
+from research_module.engine.files import HashedFiles
 from research_module.engine.trace import TRACE_LOG
 
 
@@ -81,7 +81,7 @@ def describe(root: Path, state: RunState) -> ResearchModuleOutput:
     hashes = state.recorded_hashes()
     activity = activity_of(root, state.state)
     reported = layout.REPORT.path in hashes and not state.unfinished_phases()
-    claims = envelopes.load(root, layout.REPORT).claims if reported else []
+    claims = HashedFiles(root, hashes).read(layout.REPORT).claims if reported else []
     tiers = Counter(claim.tier for claim in claims)
     return ResearchModuleOutput(
         run_id=root.name,

@@ -14,6 +14,7 @@ from research_module.engine import envelopes
 from research_module.engine.attempts import read_attempts
 from research_module.engine.costs import cost_report
 from research_module.engine.trace import Event, TraceReader
+from research_module.gather.viewing import counted
 
 _TIER_MARKS = {"green": "🟢", "yellow": "🟡", "blue": "🔵"}
 
@@ -95,7 +96,8 @@ def _claims(run: StoredRun) -> Shown:
 
 def _cost(run: StoredRun) -> Shown:
     costs = cost_report(read_attempts(run.root), run.state.budget_cap_usd)
-    lines = [f"${costs.total_cost_usd:.4f} of ${costs.budget_cap_usd:g}, {costs.total.calls} calls"]
+    calls = counted(costs.total.calls, "call")
+    lines = [f"${costs.total_cost_usd:.4f} of ${costs.budget_cap_usd:g}, {calls}"]
     if costs.assumed_usd:
         lines.append(f"${costs.assumed_usd:.4f} of it is ceilings of calls with no known outcome")
     groups = {"Phase": costs.by_phase, "Vendor": costs.by_vendor, "Model": costs.by_model}

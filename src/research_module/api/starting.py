@@ -13,6 +13,7 @@ from research_module.contracts import layout
 from research_module.contracts.errors import InputError
 from research_module.contracts.settings import DEPTH_BOUNDS, RunSettings
 from research_module.engine import envelopes
+from research_module.engine.redaction import Redactor
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 # Chosen by the keys present, which may change between two starts of the same line.
@@ -22,10 +23,26 @@ _CHOSEN_BY_KEYS = {"models", "researchers", "searches"}
 def plan_run(request: ResearchModuleInput, setup: Setup) -> tuple[Path, RunSettings]:
     """Checks a new run's input, and creates nothing."""
     require_writable_workspace(setup.config.workspace)
+    _refuse_secrets(request, setup)
     root = setup.config.workspace / (request.run_id or new_run_id(request.topic))
     if root.exists() and not is_run(root):
         raise InputError(f"{root} exists and is not a run", "Use another --id.")
     return root, _settings_for(request, setup, root)
+
+
+def _refuse_secrets(request: ResearchModuleInput, setup: Setup) -> None:
+    typed = {
+        "The topic": request.topic,
+        "--source": "\n".join(request.sources),
+        "--domain-notes": request.domain_notes or setup.config.domain_notes,
+    }
+    redactor = Redactor(setup.env)
+    for place, text in typed.items():
+        if variable := redactor.variable_in(text):
+            raise InputError(
+                f"{place} holds the value of {variable}, which the run would store and send",
+                "Take it out and start again.",
+            )
 
 
 def _settings_for(request: ResearchModuleInput, setup: Setup, root: Path) -> RunSettings:

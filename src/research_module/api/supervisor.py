@@ -151,6 +151,7 @@ class _Supervisor:
             if event["event"] == "question":
                 question = envelopes.load(self._root, mailbox.question_slot(event["question_id"]))
                 if (answer := watcher.answer(question)) is not None:
+                    answer = Redactor(self._setup.env).text(answer)
                     mailbox.post_answer(self._root, question.id, answer)
 
     def _record(self, ending: Ending) -> None:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import from_json
 
 from research_module.contracts.costs import COST_REPORT
-from research_module.contracts.errors import InputError
+from research_module.contracts.errors import InputError, IntegrityError
 from research_module.contracts.state import STATE, Activity, Failure, RunKind, RunState, Status
 from research_module.engine import envelopes
 from research_module.engine.ownership import is_owned
@@ -54,7 +54,10 @@ def slug_of(topic: str) -> str:
 
 
 def read_state(root: Path) -> RunState:
-    return envelopes.load(root, STATE)
+    try:
+        return envelopes.load(root, STATE)
+    except IntegrityError as error:
+        raise IntegrityError(error.cause, "Restore it from a copy, or start a new run.") from None
 
 
 def activity_of(root: Path, stored: Activity) -> Activity:

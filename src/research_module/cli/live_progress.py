@@ -16,6 +16,7 @@ from research_module.contracts.config import ResearchModuleConfig
 from research_module.contracts.state import Question, RunState
 from research_module.engine.attempts import read_attempts
 from research_module.engine.trace import Event
+from research_module.gather.viewing import counted
 
 _PHASE_NAMES = {"scoper": "Scope", "planner": "Plan", "fanout": "Research", "synthesis": "Write"}
 _MARKS = {
@@ -103,7 +104,7 @@ class LiveProgress(PlainProgress):
             for name, status in self._phases.items()
         ]
         minutes, seconds = divmod(int(time.monotonic() - self._started), 60)
-        totals = f"{len(self._sources)} sources · ${self._spent:.2f} of ${self._cap:g}"
+        totals = f"{counted(len(self._sources), 'source')} · ${self._spent:.2f} of ${self._cap:g}"
         footer = Text("  ").join([*phases, Text(f"│  {totals} · {minutes}:{seconds:02}", "dim")])
         return Group(self._task_table(), Text(), footer)
 

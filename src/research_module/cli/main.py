@@ -5,9 +5,10 @@ import os
 import signal
 import sys
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from research_module.cli import (
     agents,
@@ -25,8 +26,18 @@ from research_module.contracts.errors import InputError, IntegrityError, Researc
 
 _OBJECTS_PER_COLLECTION = 200_000
 
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # typer would exit in silence, leaving --json with no value
+            raise typer.Abort from None
+
+
 app = typer.Typer(
     name="research",
+    cls=_Commands,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,

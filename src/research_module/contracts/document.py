@@ -46,6 +46,7 @@ class Document(Artifact):
     doi: str | None = None
     canonical_url: str | None = None
     authors: list[str] = []
+    scanned_pages: list[int] = []  # pictures with no text layer, which were not read
 
     def text_of(self, span: Block | Link) -> str:
         return self.text[span.start : span.end]

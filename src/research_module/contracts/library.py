@@ -10,6 +10,7 @@ class PinnedFile(Record):
     path: str  # relative to the run
     name: str  # the named folder's last part, then the path below it
     sha256: str  # of the file's bytes
+    scanned_pages: list[int] = []
 
 
 class UnreadableFile(Record):

@@ -44,6 +44,17 @@ def source_id(name: str, text_sha256: str) -> str:
     return content_id("s", name, text_sha256)
 
 
+def unread_part(scanned_pages: list[int]) -> str:
+    match scanned_pages:
+        case []:
+            return ""
+        case [page]:
+            return f"but for page {page}, a picture with no text layer"
+        case _:
+            count, first = len(scanned_pages), scanned_pages[0]
+            return f"but for {count} pages from page {first} on, pictures with no text layer"
+
+
 @dataclass(frozen=True)
 class SourceText:
     """A source that was read, with its text at hand."""
@@ -80,7 +91,7 @@ class SourceText:
             doi=document.doi,
             authors=document.authors,
             supplied=supplied,
-            access_note=access_note,
+            access_note=access_note or unread_part(document.scanned_pages),
         )
         return cls(source, document)
 

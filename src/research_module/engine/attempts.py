@@ -8,11 +8,13 @@ from pydantic import JsonValue
 
 from research_module.contracts.base import Artifact, Record, Slot, sha256_of
 from research_module.contracts.calls import Call, CallKind, Charge
-from research_module.contracts.errors import ServiceError, ServiceFault
+from research_module.contracts.errors import IntegrityError, ServiceError, ServiceFault
 from research_module.engine import envelopes
 from research_module.engine.store import Store
 
 _FOLDER = "journal"
+_ATTEMPT = ".attempt.json"
+_REPLY = ".reply.json"
 
 
 class Payload(Artifact):
@@ -57,7 +59,7 @@ class Attempt(Artifact):
 
     @property
     def slot(self) -> "Slot[Attempt]":
-        return Slot(f"{_FOLDER}/{self.key}.{self.number}.attempt.json", Attempt)
+        return Slot(f"{_FOLDER}/{self.key}.{self.number}{_ATTEMPT}", Attempt)
 
     @property
     def request_slot(self) -> Slot[Payload]:
@@ -66,7 +68,7 @@ class Attempt(Artifact):
 
     @property
     def reply_slot(self) -> Slot[Payload]:
-        return Slot(f"{_FOLDER}/{self.key}.{self.number}.reply.json", Payload)
+        return Slot(f"{_FOLDER}/{self.key}.{self.number}{_REPLY}", Payload)
 
 
 def call_key[T](call: Call[T], label: str) -> str:
@@ -75,11 +77,27 @@ def call_key[T](call: Call[T], label: str) -> str:
 
 
 def read_attempts(root: Path) -> list[Attempt]:
-    attempts = [
-        envelopes.decode(envelopes.read_bytes(path), Attempt, path)
-        for path in (root / _FOLDER).glob("*.attempt.json")
-    ]
+    with envelopes.repairable(root):
+        attempts = [_read_attempt(path) for path in (root / _FOLDER).glob(f"*{_ATTEMPT}")]
     return sorted(attempts, key=lambda attempt: (attempt.key, attempt.number))
+
+
+def repair_journal(store: Store) -> None:
+    """A call whose record or reply is damaged will be sent again, if a step needs it."""
+    for path in list((store.root / _FOLDER).glob(f"*{_ATTEMPT}")):
+        try:
+            _read_attempt(path)
+        except IntegrityError:
+            path.with_name(path.name.replace(_ATTEMPT, _REPLY)).unlink(missing_ok=True)
+            path.unlink()
+    log = AttemptLog(store)
+    for attempt in log.all():
+        if attempt.reply_sha256 or log.has_reply(attempt):
+            log.drop_reply_if_damaged(attempt)
+
+
+def _read_attempt(path: Path) -> Attempt:
+    return envelopes.decode(envelopes.read_bytes(path), Attempt, path)
 
 
 class AttemptLog:
@@ -88,6 +106,7 @@ class AttemptLog:
         self._by_key: defaultdict[str, dict[int, Attempt]] = defaultdict(dict)
         # Settled charges, plus the ceiling of every attempt with no outcome yet.
         self.committed_usd = 0.0
+        self.replied = False  # whether anything outside has ever answered this run
         # By vendor and kind, the highest charge that passed its own ceiling.
         self.overshoots: defaultdict[tuple[str, CallKind], float] = defaultdict(float)
         for attempt in read_attempts(store.root):
@@ -117,16 +136,29 @@ class AttemptLog:
     def reply(self, attempt: Attempt) -> tuple[JsonValue, str]:
         """The raw reply and its hash."""
         path = self._store.root / attempt.reply_slot.path
-        data = envelopes.read_bytes(path)
-        digest = sha256_of(data)
-        if attempt.reply_sha256 not in (None, digest):
-            raise envelopes.damaged(path, "it does not match its recorded hash")
-        return envelopes.decode(data, Payload, path).body, digest
+        with envelopes.repairable(self._store.root):
+            data = envelopes.read_bytes(path)
+            digest = sha256_of(data)
+            if attempt.reply_sha256 not in (None, digest):
+                raise envelopes.damaged(path, "it does not match its recorded hash")
+            return envelopes.decode(data, Payload, path).body, digest
+
+    def drop_reply_if_damaged(self, attempt: Attempt) -> None:
+        """What it cost still counts. It becomes a failure older than any generation."""
+        try:
+            self.reply(attempt)
+        except IntegrityError:
+            (self._store.root / attempt.reply_slot.path).unlink(missing_ok=True)
+            if attempt.charge is not None:
+                lost = StoredError(fault="job_lost", cause="Its reply was damaged", next_step="")
+                changes = {"reply_sha256": None, "failure": lost, "generation": -1}
+                self.save(attempt.model_copy(update=changes))
 
     def _remember(self, attempt: Attempt) -> None:
         earlier = self._by_key[attempt.key].get(attempt.number)
         self.committed_usd += attempt.usd - (earlier.usd if earlier else 0)
         self._by_key[attempt.key][attempt.number] = attempt
+        self.replied |= bool(attempt.reply_sha256 or attempt.job_id)
         if attempt.usd > attempt.ceiling_usd:
             lane = (attempt.vendor, attempt.kind)
             self.overshoots[lane] = max(self.overshoots[lane], attempt.usd)

@@ -28,7 +28,8 @@ class Clock:
         self._banked += seconds
 
     def limit_error(self) -> LimitError:
-        return LimitError(f"The time cap of {self._cap_minutes:g} minutes was reached")
+        unit = "minute" if self._cap_minutes == 1 else "minutes"
+        return LimitError(f"The time cap of {self._cap_minutes:g} {unit} was reached")
 
     def check(self) -> None:
         if self.left <= 0:

@@ -1,6 +1,8 @@
 """The stored form of an artifact: its kind, its schema version and its data."""
 
 import json
+from collections.abc import Generator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -49,6 +51,16 @@ def read_bytes(path: Path) -> bytes:
 def load[T: Artifact](root: Path, slot: Slot[T]) -> T:
     """Validated, but not checked against a recorded hash."""
     return decode(read_bytes(root / slot.path), slot.model, root / slot.path)
+
+
+@contextmanager
+def repairable(root: Path) -> Generator[None]:
+    """Damage that is met inside is of a kind that a resume can redo."""
+    try:
+        yield
+    except IntegrityError as error:
+        step = f"Restore it, or redo the work: research resume {root.name} --repair"
+        raise IntegrityError(error.cause, step) from None
 
 
 def damaged(name: str | Path, how: str) -> IntegrityError:

@@ -34,9 +34,10 @@ class HashedFiles:
 
     def read_bytes(self, path: str) -> bytes:
         expected = self.hash_of(path)
-        data = envelopes.read_bytes(self.root / path)
-        if sha256_of(data) != expected:
-            raise envelopes.damaged(self.root / path, "it does not match its recorded hash")
+        with envelopes.repairable(self.root):
+            data = envelopes.read_bytes(self.root / path)
+            if sha256_of(data) != expected:
+                raise envelopes.damaged(self.root / path, "it does not match its recorded hash")
         return data
 
     def faults(self) -> dict[str, IntegrityError]:

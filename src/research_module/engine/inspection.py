@@ -7,6 +7,7 @@ from research_module.contracts.base import Slot
 from research_module.contracts.errors import InputError, IntegrityError
 from research_module.contracts.state import RunState
 from research_module.engine import envelopes
+from research_module.engine.attempts import repair_journal
 from research_module.engine.files import HashedFiles
 from research_module.engine.lifecycle import redo_from
 from research_module.engine.store import Store
@@ -21,8 +22,10 @@ def inspect_files(
     repair: bool,
 ) -> None:
     """Raises unless every change is an accepted edit, or damage that may be redone."""
+    if repair:
+        repair_journal(store)
     faults = HashedFiles(store.root, state.recorded_hashes()).faults()
-    resume = f"research resume {state.run_id}"
+    resume = f"research resume {store.root.name}"
     for slot in editable:
         if slot.path not in faults:
             continue

@@ -66,7 +66,8 @@ class Journal:
     async def call[T](self, call: Call[T], label: str, step: str) -> T:
         key = call_key(call, label)
         async with self._locks[key]:  # the second of two identical calls replays the first
-            policy = retry_policy(call.kind, self._attempts_left(call, key), self._clock)
+            attempts = self._attempts_left(call, key)
+            policy = retry_policy(call.kind, attempts, self._clock, lambda: self._log.replied)
             try:
                 return await policy(self._replay_or_send, call, key, step)
             except LimitError:
@@ -142,7 +143,7 @@ class Journal:
     def _reserve[T](self, call: Call[T], key: str, step: str, *, shrunk: bool) -> Attempt:
         attempt = Attempt(
             key=key,
-            number=len(self._log.of(key)) + 1,
+            number=max((earlier.number for earlier in self._log.of(key)), default=0) + 1,
             generation=self._policy.generation,
             phase=self._policy.phase,
             step=step,

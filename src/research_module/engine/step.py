@@ -94,7 +94,7 @@ class RunningStep:
                     id=identifier, text=question, default=default, context=context, yes_no=yes_no
                 )
             )
-        answer = (answer or "").strip() or default
+        answer = session.redactor.text(answer or "").strip() or default
         if yes_no:
             return "yes" if answer.lower() in ("", "y", "yes") else "no"
         return answer

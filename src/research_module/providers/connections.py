@@ -14,7 +14,7 @@ from research_module.providers.tree import Body, Tree
 if TYPE_CHECKING:
     import httpx
 
-CONNECT_SECONDS = 10.0
+CONNECT_SECONDS = 5.0  # as in Anthropic's and OpenAI's SDKs
 REPLY_SECONDS = 600.0
 _LOCAL_REPLY_SECONDS = 3600.0  # a local server works through its queue one slow reply at a time
 

@@ -50,7 +50,8 @@ _NEXT_STEPS: dict[ServiceFault, str] = {
     "rate_limit": "Wait a little, or lower --concurrency.",
     "unavailable": "Try again later.",
     "timeout": "Try again later.",
-    "unreachable": "Check the network and {0.url_variable}.",
+    "unreachable": "Check the network and {0.url_variable}. With no network, research your own "
+    "files with --source PATH --offline.",
     "too_large": "Set RESEARCH_CONTEXT_TOKENS to what the model can read.",
     "unknown_model": "Choose another model, with --model or in research.toml.",
     "not_found": "Check {0.url_variable}.",

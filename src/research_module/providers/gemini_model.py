@@ -7,7 +7,12 @@ from pydantic import JsonValue
 from research_module.contracts.models import ModelRequest
 from research_module.providers.accounts import Account
 from research_module.providers.api_model import THINKING_TOKENS, ApiModel
-from research_module.providers.connections import REPLY_SECONDS, json_object, shared_client
+from research_module.providers.connections import (
+    CONNECT_SECONDS,
+    REPLY_SECONDS,
+    json_object,
+    shared_client,
+)
 from research_module.providers.failures import failure, translated
 from research_module.providers.prices import Usage
 from research_module.providers.schemas import strict_schema
@@ -78,6 +83,12 @@ async def gemini_client(account: Account) -> "AsyncClient":
     return (await shared_client(account, _Connection)).client.aio
 
 
+async def _connect_promptly(request: Any) -> None:
+    """The SDK has one timeout for everything, and would wait all of it for a connection."""
+    timeouts = request.extensions.get("timeout", {})
+    request.extensions["timeout"] = {**timeouts, "connect": CONNECT_SECONDS}
+
+
 class _Connection:
     """Holds the SDK's blocking client, which closes the asynchronous one when it is collected."""
 
@@ -89,6 +100,7 @@ class _Connection:
             api_version="v1beta",  # Deep Research and the -latest aliases are only known there
             timeout=int(REPLY_SECONDS * 1000),
             retry_options=types.HttpRetryOptions(attempts=1),
+            async_client_args={"event_hooks": {"request": [_connect_promptly]}},
         )
         self.client = Client(vertexai=False, api_key=account.key, http_options=options)
 

@@ -1,6 +1,6 @@
 """The report as Markdown that reads well both raw and rendered."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 
 from research_module.contracts.evidence import Tier
@@ -13,25 +13,31 @@ from research_module.render.wording import Wording
 
 MARKS: dict[Tier, str] = {"green": "🟢", "yellow": "🟡", "blue": "🔵"}
 
-_UP_TO_THE_RUN = "../" * len(PurePosixPath(REPORT_VIEW).parent.parts)
+type Locate = Callable[[str], str]
 
 
-def render_markdown(report: Report) -> str:
+def _from_the_run(link: str) -> str:
+    return "../" * len(PurePosixPath(REPORT_VIEW).parent.parts) + link
+
+
+def render_markdown(report: Report, locate: Locate = _from_the_run) -> str:
+    """`locate` turns a file's link, relative to the run, into one that works from the text."""
     view, _ = view_of(report)
     words = view.words
     legend = [*(f"{MARKS[tier]} {words[tier]}" for tier in TIERS), words["mark_scope"]]
     pieces = [
         f"# {escape(view.question)}",
         f"*{view.byline}*",
-        *(_part(view.answer, words) if view.answer else ()),
+        *(_part(view.answer, words, locate) if view.answer else ()),
         " · ".join(filter(None, [f"**{view.confidence}**", escape(view.confidence_reason)])),
         f"*{' · '.join(legend)}*",
-        *(piece for part in (*view.parts, *view.sources) for piece in _part(part, words)),
+        *(piece for part in (*view.parts, *view.sources) for piece in _part(part, words, locate)),
+        "\n".join(_link_definitions(view.sources, locate)),
     ]
-    return "\n\n".join(pieces) + "\n"
+    return "\n\n".join(filter(None, pieces)) + "\n"
 
 
-def _part(part: Part, words: Wording) -> Iterator[str]:
+def _part(part: Part, words: Wording, locate: Locate) -> Iterator[str]:
     yield _spaced("#" * (part.level + 1), escape(part.heading), _mark(part.mark))
     bullet = "-"
     for block in part.blocks:
@@ -42,7 +48,7 @@ def _part(part: Part, words: Wording) -> Iterator[str]:
         # Two lists in a row merge into one unless their bullets differ.
         bullet = "*" if block.kind == "list" and bullet == "-" else "-"
     if part.references:
-        yield "\n".join(map(_reference, part.references))
+        yield "\n".join(_reference(reference, locate) for reference in part.references)
 
 
 def _block(block: Block, bullet: str, words: Wording) -> str:
@@ -74,14 +80,25 @@ def _sentence(line: Line, words: Wording) -> str:
 
 
 def _proof(line: Line, words: Wording) -> str:
-    numbers = "".join(f"[{citation.number}]" for citation in line.citations)
+    # The inner brackets make the link and the outer ones show. `[1][2]` would be a single link.
+    numbers = "".join(f"[[{citation.number}]]" for citation in line.citations)
     if line.tier == "blue":
         return f"{MARKS['blue']} ({words['rests_on']} {numbers})"
     return _spaced(numbers, _mark(line.mark))
 
 
-def _reference(reference: Reference) -> str:
-    link = reference.url or (reference.path and _UP_TO_THE_RUN + reference.path)
+def _link(reference: Reference, locate: Locate) -> str:
+    return reference.url or (reference.path and locate(reference.path))
+
+
+def _link_definitions(sources: Iterable[Part], locate: Locate) -> Iterator[str]:
+    for reference in (each for part in sources for each in part.references):
+        if reference.number and (link := _link(reference, locate)):
+            yield f"[{reference.number}]: {link}"
+
+
+def _reference(reference: Reference, locate: Locate) -> str:
+    link = _link(reference, locate)
     label = f"[{escape(reference.name, in_link=True)}]({link})"
     bullet = f"{reference.number}." if reference.number else "-"
     return f"{bullet} {label if link else escape(reference.name)} — {escape(reference.details)}"

@@ -5,8 +5,11 @@ from contextlib import suppress
 import pytest
 
 from research_module.contracts.calls import Call, Charge
-from research_module.contracts.errors import ServiceError
-from research_module.engine.attempts import read_attempts
+from research_module.contracts.errors import IntegrityError, ServiceError
+from research_module.engine import retries
+from research_module.engine.attempts import AttemptLog, read_attempts, repair_journal
+from research_module.engine.ownership import own
+from research_module.engine.store import Store
 from tests.support.crashes import Crash, crashing
 from tests.support.runs import end_and_reopen, open_test_run
 from tests.unit.engine.toys import Vendor, asking
@@ -168,3 +171,35 @@ async def test_a_retry_wait_longer_than_the_time_left_is_not_taken(tmp_path):
     with open_test_run(tmp_path) as run:
         assert await asking(run, "a", vendor.call("a")) == "failed: F4"
     assert vendor.sent == ["a"]
+
+
+@pytest.mark.parametrize(("kind", "spent"), [("reply", 1.5), ("attempt", 1.0)])
+async def test_a_repair_sends_again_only_the_call_whose_entry_is_damaged(tmp_path, kind, spent):
+    async def both(run, names):
+        calls = [vendor.call(question, ceiling=1, cost=0.5) for question in "ab"]
+        return [await asking(run, name, call) for name, call in zip(names, calls, strict=True)]
+
+    vendor = Vendor()
+    with open_test_run(tmp_path) as run:
+        await both(run, "12")
+    next(run.root.glob(f"journal/*.{kind}.json")).write_text("{", encoding="utf-8")
+    with pytest.raises(IntegrityError, match="--repair"), own(run.root) as owner:
+        log = AttemptLog(Store(owner))
+        list(map(log.reply, log.all()))
+    with own(run.root) as owner:
+        repair_journal(Store(owner))
+    with open_test_run(tmp_path) as run:
+        assert await both(run, "34") == ["A", "B"]
+        assert (len(vendor.sent), run.spent_usd) == (3, spent)
+
+
+async def test_an_unreachable_vendor_is_given_up_soon_until_something_answers(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(retries, "_FIRST_CONTACT_SECONDS", 0)
+    vendor = Vendor(errors=[outage("unreachable")])
+    with open_test_run(tmp_path) as run:
+        assert await asking(run, "a", vendor.call("a")) == "failed: F2"
+        await asking(run, "b", vendor.call("b"))
+        vendor.errors.append(outage("unreachable"))
+        assert await asking(run, "c", vendor.call("c")) == "C"

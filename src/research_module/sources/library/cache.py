@@ -28,6 +28,7 @@ class Outcome(Record):
     text_sha256: str = ""
     cause: str = ""
     is_document: bool = True
+    scanned_pages: list[int] = []
 
 
 @cache

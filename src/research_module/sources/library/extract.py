@@ -1,11 +1,14 @@
 """Extracts one file into the cache."""
 
 import hashlib
+import os
 import stat
 from pathlib import Path
 
 from research_module.contracts.base import sha256_of
+from research_module.contracts.document import Document
 from research_module.contracts.errors import UnreadableError
+from research_module.engine.redaction import Redactor
 from research_module.sources.library.cache import DocumentCache, Outcome
 from research_module.sources.read import limits
 from research_module.sources.read.encoding import is_binary
@@ -23,6 +26,19 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise UnreadableError(cause_of(error)) from error
+
+
+def read_without_keys(data: bytes, name: str) -> Document:
+    """A key that this process holds must not reach the cache, the run or a prompt."""
+    document, mask = read_document(data, name), Redactor(os.environ).masked
+    links = [link for link in document.links if mask(link.target) == link.target]
+    update = {"text": mask(document.text), "title": mask(document.title), "links": links}
+    return document.model_copy(update=update)
+
+
+def outcome_of(document: Document, sha256: str) -> Outcome:
+    text_sha256 = sha256_of(document.text)
+    return Outcome(sha256=sha256, text_sha256=text_sha256, scanned_pages=document.scanned_pages)
 
 
 def known_outcome(path: Path, name: str, cache: DocumentCache) -> Outcome | None:
@@ -57,8 +73,8 @@ def extract(path: Path, name: str, cache: DocumentCache) -> Outcome:
         return Outcome(cause=str(error))
     sha256 = sha256_of(data)
     try:
-        document = read_document(data, name)
-        outcome = Outcome(sha256=sha256, text_sha256=sha256_of(document.text))
+        document = read_without_keys(data, name)
+        outcome = outcome_of(document, sha256)
     except UnreadableError as error:
         document = None
         is_document = not isinstance(error, NotADocumentError)

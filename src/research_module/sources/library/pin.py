@@ -67,6 +67,7 @@ def _library(findings: Findings, outcomes: dict[Found, Outcome], run_root: Path)
                 path=storable(os.path.relpath(file.path, run_root)),
                 name=file.name,
                 sha256=outcome.sha256,
+                scanned_pages=outcome.scanned_pages,
             )
             files.append(pinned)
         elif outcome.is_document or file.named:

@@ -8,10 +8,9 @@ from research_module.contracts.document import Document
 from research_module.contracts.errors import InputError, IntegrityError, UnreadableError
 from research_module.contracts.library import PinnedFile
 from research_module.contracts.sources import SourceText
-from research_module.sources.library.cache import DocumentCache, Outcome
-from research_module.sources.library.extract import read_bytes
+from research_module.sources.library.cache import DocumentCache
+from research_module.sources.library.extract import outcome_of, read_bytes, read_without_keys
 from research_module.sources.library.names import locate
-from research_module.sources.read.formats import read_document
 
 _RESTORE = "Put the file back as it was and resume, or start a new run."
 
@@ -33,10 +32,9 @@ def _extract_again(file: PinnedFile, run_root: Path, cache: DocumentCache) -> Do
         data = read_bytes(locate(file.path, run_root))
         if sha256_of(data) != file.sha256:
             raise InputError(f"{file.name} has changed since the run started", _RESTORE)
-        document = read_document(data, file.name)
+        document = read_without_keys(data, file.name)
     except UnreadableError as error:
         raise InputError(f"{file.name} can no longer be read: {error.cause}", _RESTORE) from error
-    outcome = Outcome(sha256=file.sha256, text_sha256=sha256_of(document.text))
     with suppress(IntegrityError):  # The text is at hand, whether or not it can be kept.
-        cache.store(file.name, outcome, document)
+        cache.store(file.name, outcome_of(document, file.sha256), document)
     return document

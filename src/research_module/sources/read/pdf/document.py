@@ -46,7 +46,8 @@ def read_pdf(data: bytes) -> Document:
         doi=parse_doi(f"{information['doi']} {information['Subject']}") or _own_doi(pages[0]),
         authors=information["Author"].split(";"),
     )
-    return writer.finish().build(about)
+    scanned = [number for number, page in enumerate(pages, 1) if page.scanned]
+    return writer.finish().build(about).model_copy(update={"scanned_pages": scanned})
 
 
 def _own_doi(first: Page) -> str | None:

@@ -56,6 +56,7 @@ class Page(NamedTuple):
     lines: list[Line]
     bottom: float
     top: float
+    scanned: bool = False
 
 
 type Table = list[list[Line]]

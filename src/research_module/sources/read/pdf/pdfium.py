@@ -19,6 +19,7 @@ _library: Any = pypdfium2
 _raw: Any = _library.raw
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe.
 _LEAD_IN = 12  # characters, enough to tell one "[1]" from the next
+_WORDS_IN_A_STAMP = 5  # a scan may still carry a page number as text
 _END_HYPHEN = "\x02"  # PDFium's mark for a hyphen that ends a line
 _WORD_OR_BREAK = re.compile(f"[^\\s{_END_HYPHEN}]+{_END_HYPHEN}?|\n")
 _BOLD = re.compile(rb"bold|black|heavy|-medi|cmbx|sfbx", re.IGNORECASE)
@@ -78,7 +79,16 @@ def _open(data: bytes) -> Any:
 def _page(pdf: Any, index: int) -> Page:
     with closing(pdf[index]) as page, closing(page.get_textpage()) as text:
         _, bottom, _, top = page.get_bbox()
-        return Page(list(_lines(text.raw, index + 1)), bottom, top)
+        lines = list(_lines(text.raw, index + 1))
+        wordless = sum(len(line.words) for line in lines) <= _WORDS_IN_A_STAMP
+        return Page(lines, bottom, top, scanned=wordless and _is_mostly_picture(page))
+
+
+def _is_mostly_picture(page: Any) -> bool:
+    width, height = page.get_size()
+    boxes = (image.get_bounds() for image in page.get_objects([_raw.FPDF_PAGEOBJ_IMAGE]))
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return area > width * height / 2
 
 
 def _lines(text: Any, page: int) -> Iterator[Line]:
