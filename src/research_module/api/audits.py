@@ -24,6 +24,7 @@ from research_module.contracts.errors import (
     ResearchError,
 )
 from research_module.contracts.settings import DEPTH_BOUNDS, RunSettings
+from research_module.contracts.sources import Source
 from research_module.contracts.state import Status
 
 _WRONG = ("unsupported", "contradicted", "misattributed")
@@ -40,6 +41,7 @@ class AuditOutput(BaseModel):
     exit_code: int
     statements: list[AuditedStatement] = []
     verdicts: dict[str, int] = {}
+    sources: list[Source] = []
     total_cost_usd: float
     warnings: list[str]
 
@@ -99,7 +101,8 @@ def audit_output(run: ResearchModuleOutput) -> AuditOutput:
     output = AuditOutput.model_validate(run, from_attributes=True)
     if run.state != "finished" or run.status == "failed" or run.run_path is None:
         return output
-    output.statements = StoredRun(run.run_path).read(layout.AUDIT, "audit").statements
+    result = StoredRun(run.run_path).read(layout.AUDIT, "audit")
+    output.statements, output.sources = result.statements, result.sources
     verdicts = Counter[str](statement.verdict for statement in output.statements)
     output.verdicts = dict(verdicts)
     tally = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())

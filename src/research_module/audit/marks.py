@@ -4,18 +4,29 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from research_module.audit.references import links_in
+from research_module.audit.references import References, links_in
 from research_module.audit.targets import FILE_NAME, target_of, written_targets
 from research_module.contracts.document import Document
 from research_module.text.terms import function_words, words
 
 _LABELS = re.compile(
-    r"[\[【]\^?([\w.-]{1,40}(?:\s?[,;–]\s?[0-9-]{1,7}){0,30})[\]】]|\^([0-9]{1,3}(?:,[0-9]{1,3})*)"
+    r"[\[【](?:\^|cite: )?([\w.-]{1,40}(?:\s?[,;–]\s?[0-9-]{1,7}){0,30})[\]】]"
+    r"|\^([0-9]{1,3}(?:,[0-9]{1,3})*)"
     r"|([⁰¹²³⁴-⁹]{1,3}"
     # A raised mark that has lost its height, as in "grew fast.3 Costs fell".
     r"|(?<=(?:[^\W0-9]{2}|.[%)\"”])\.)[0-9]{1,3}(?:,[0-9]{1,3})*(?= |$)"
     r"|(?<=\b[12][0-9]{3}\.)[0-9]{1,2}(?= [A-Z]|$))"
 )
+# Where marks have lost their height, one inside a sentence or a cell has a space before it.
+_SPACED_LABEL = re.compile(r"\b([a-z]{2,}|[0-9.]+%) ([0-9]{1,3})(?=[,;] [^0-9]|$)")
+_TAKES_A_NUMBER = re.compile(r"type|phase|stage|version|level|tier|class|grade|step|number|age")
+_AUTHOR_YEAR = r"([^\W\d][\w'’-]+)(?: et al\.| (?:&|and) [\w'’-]+)?"
+_YEAR = r"([12][0-9]{3}[a-z]?)"
+_PARENTHETICAL = re.compile(rf"(?:(?<=\()|(?<=; )){_AUTHOR_YEAR},? {_YEAR}(?=[,;)])")
+_NARRATIVE = re.compile(rf"\b{_AUTHOR_YEAR} \({_YEAR}\)")
+# What a chat tool leaves in copied text, pointing to nothing that the report lists.
+_RESIDUE = re.compile(r"\[cite_start\]|【[0-9:]+†[^】]*】")
+_DOMAIN = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)+(?: ?\+[0-9]+)?")
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _WORDS_FOR_A_SOURCE = r"(?:sources?|src|ref(?:erence)?|link|cite|citation|quelle|来源|出处|出典)"
 _BARE_MARK = re.compile(
@@ -32,7 +43,7 @@ _LEFTOVERS = re.compile(
     rf" ?[(\[（] ?{_INTRODUCTION}?{_HOLES}(?:,[^()]{{0,20}})? ?[)\]）]"
     rf"|,? ?\b(?:according to|laut) {_HOLES},?"
     rf"|(?:^|(?:(?<=[.!?。])|(?<=[.!?。][\"”])) ?)(?:[—–-]+ ?)?{_INTRODUCTION}?{_HOLES}\.?(?= |$)"
-    rf"|[ ,]?(?:[—–] ?)?{_HOLES}",
+    rf"|[ ,]?(?:[—–] ?)?{_HOLES}(?![\w{_HOLE}])|{_HOLES}",
     re.IGNORECASE,
 )
 _LONGEST_RANGE = 30
@@ -53,9 +64,7 @@ class Unmarked:
     marks: list[Mark]  # placed in the document
 
 
-def unmark(
-    document: Document, start: int, end: int, references: Mapping[str, list[str]]
-) -> Unmarked:
+def unmark(document: Document, start: int, end: int, references: References) -> Unmarked:
     marks = _marks(document, start, end, references)
     characters: list[str] = []
     origins: list[int] = []
@@ -71,9 +80,7 @@ def unmark(
     return Unmarked("".join(characters[at] for at in places), [origins[at] for at in places], marks)
 
 
-def _marks(
-    document: Document, start: int, end: int, references: Mapping[str, list[str]]
-) -> list[Mark]:
+def _marks(document: Document, start: int, end: int, references: References) -> list[Mark]:
     text = document.text[start:end]
     found = [
         Mark(
@@ -86,7 +93,10 @@ def _marks(
         if (target := target_of(link.target))
     ]
     found += [Mark(start + a, start + b, (target,)) for a, b, target in written_targets(text)]
-    found += [Mark(start + a, start + b, t) for a, b, t in _labelled(text, references)]
+    labelled = [*_labelled(text, references.targets), *_authored(text, references.targets)]
+    labelled += _spaced(text, references.targets) if references.flattened else ()
+    labelled += [(*residue.span(), ()) for residue in _RESIDUE.finditer(text)]
+    found += [Mark(start + a, start + b, targets) for a, b, targets in labelled]
     marks: list[Mark] = []
     for mark in found:  # a link outranks whatever its text looks like
         if all(mark.end <= other.start or other.end <= mark.start for other in marks):
@@ -94,9 +104,27 @@ def _marks(
     return sorted(marks, key=lambda mark: mark.start)
 
 
-def _labelled(
-    text: str, references: Mapping[str, list[str]]
-) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+type _Labelled = Iterator[tuple[int, int, tuple[str, ...]]]
+
+
+def _authored(text: str, references: Mapping[str, list[str]]) -> _Labelled:
+    """In "Berg (2023) found", the name stays in the sentence."""
+    for pattern in (_PARENTHETICAL, _NARRATIVE):
+        for found in pattern.finditer(text):
+            if (label := f"{found[1]} {found[2]}") in references:
+                start = found.start(2) if pattern is _NARRATIVE else found.start()
+                yield start, found.end(2), tuple(references[label] or [f"[{label}]"])
+
+
+def _spaced(text: str, references: Mapping[str, list[str]]) -> _Labelled:
+    for found in _SPACED_LABEL.finditer(text):
+        word = found[1]
+        is_figure = word in function_words("en") or word.endswith("ed")
+        if references.get(found[2]) and not is_figure and not _TAKES_A_NUMBER.fullmatch(word):
+            yield *found.span(2), tuple(references[found[2]])
+
+
+def _labelled(text: str, references: Mapping[str, list[str]]) -> _Labelled:
     for found in _LABELS.finditer(text):
         written = (found[1] or found[2] or found[3]).translate(_SUPERSCRIPTS)
         labels = [written] if written in references else list(_expanded(written))
@@ -126,6 +154,9 @@ def _is_prose(text: str, start: int, end: int, target: str) -> bool:
     if label.isdigit() and before[-1:].isalpha() and after[:1].isalpha():
         return True  # "has [100](…) offices"
     if _BARE_MARK.fullmatch(label) or FILE_NAME.fullmatch(label):
+        return False
+    glued = text[start - 1 : start].strip() != "" and label in target
+    if glued and _DOMAIN.fullmatch(label):
         return False
     opened = before.rfind("(") > before.rfind(")") and re.fullmatch(
         rf"\( ?{_INTRODUCTION}?|\(.*[,;]", before[before.rfind("(") :], re.IGNORECASE

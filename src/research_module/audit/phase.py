@@ -8,6 +8,7 @@ from pathlib import Path
 from research_module.audit.cited import CitedReader
 from research_module.audit.parsed import CITED, PARSED, CitedSources, ParsedReport
 from research_module.audit.report import parse_report
+from research_module.audit.targets import is_web
 from research_module.audit.verdicts import audit_statements
 from research_module.contracts.audit import AuditResult
 from research_module.contracts.gate import Gate
@@ -58,7 +59,9 @@ class Audit:
             return shelf.keep(step, found) if isinstance(found, SourceText) else found
 
         sources = await asyncio.gather(*map(read, citations))
-        sources = await check_retractions(step, self.scholar, sources)
+        # An audit of files alone tells nobody which works they are.
+        scholar = self.scholar if any(map(is_web, citations)) else None
+        sources = await check_retractions(step, scholar, sources)
         readable = sum(source.access != "unread" for source in sources)
         step.summarise(f"{readable} of {len(sources)} sources read", sources=readable)
         return CitedSources(by_citation=dict(zip(citations, sources, strict=True)))

@@ -19,17 +19,23 @@ _BRACKETED = re.compile(r"(?:^|(?<=\s))\[\^?([\w.-]{1,40})\]:?(?=\s|$)")
 _NUMBERED = re.compile(r"(?:^|(?<=\s))\^?([0-9]{1,3})(?:[.)]\s|\s(?=\D))")
 _PAGE_NOTE = re.compile(r"([0-9]{1,3})(?: ?(?=https?://|www\.|doi:)|(?=[A-Z][a-z]))")
 _RUN_IN = re.compile(rf"(?:{_HEADING.pattern})\s*(?=\[1\] )", re.IGNORECASE)
+_SAME_AGAIN = re.compile(r"(?:\S{1,8} )?(?:ibid|id|ebd)\.", re.IGNORECASE)
+_AUTHORED = re.compile(r"([^\W\d][\w'’-]+)[^()]{0,300}?[( ]([12][0-9]{3}[a-z]?)\b")
+_FLATTENED = re.compile(r"[a-z]{3}\.[0-9]{1,3}(?= [A-Z]|$)", re.MULTILINE)
+_FEWEST_FLATTENED = 2
 
 
 @dataclass
 class References:
     targets: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
     blocks: set[int] = field(default_factory=set[int])  # by start; they hold no statements
+    flattened: bool = False  # raised marks were exported as plain digits
 
 
 def find_references(document: Document, lines: Lines) -> References:
     references = References()
     listed = 0
+    latest: list[str] = []
     for block, in_list in _blocks(document):
         entries = list(_entries(document, block, in_list))
         if in_list and not entries:
@@ -37,10 +43,16 @@ def find_references(document: Document, lines: Lines) -> References:
             written = lines.item_number(block.start)
             label = written if written and written not in references.targets else str(listed)
             entries = [(label, _targets(document, block.start, block.end))]
+        text = document.text_of(block)
+        if len(entries) == 1 and _SAME_AGAIN.match(text):
+            entries = [(entries[0][0], latest)]
+        if in_list and len(entries) == 1 and (authored := _AUTHORED.match(text)):
+            entries.append((f"{authored[1]} {authored[2]}", entries[0][1]))
         if in_list or any(targets for _, targets in entries):
             references.blocks.add(block.start)
-            for label, targets in entries:
-                references.targets[label] = references.targets.get(label) or targets
+            for label, latest in entries:
+                references.targets[label] = references.targets.get(label) or latest
+    references.flattened = len(_FLATTENED.findall(document.text)) >= _FEWEST_FLATTENED
     return references
 
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from research_module.audit.lines import Lines
 from research_module.audit.marks import Mark, Unmarked, unmark
@@ -15,6 +15,7 @@ from research_module.text.language import detect_language
 from research_module.text.sentences import count_words, sentence_spans
 
 _ATTRIBUTION = re.compile(r"(?:^|(?<=[.!?\"”。]) )(?:—|–|--) ?[^.!?]{0,80}$")
+_SOURCE_COLUMN = re.compile(r"(?:source|reference|citation)(?:s|\(s\))?", re.IGNORECASE)
 _QUOTATION_MARKS = '"“”„«»「」'
 _SHORTEST_UNCITED = 3  # words; anything shorter is a label
 
@@ -116,10 +117,14 @@ class _Splitter:
         said = [
             f"{names[column]}: {_tidy(cell.text)}" if column and names[column] else _tidy(cell.text)
             for column, cell in enumerate(cells)
-            if cell.text.strip() and not re.fullmatch("(?i)sources?|references?", names[column])
+            if cell.text.strip() and not _SOURCE_COLUMN.fullmatch(names[column])
         ]
         text = f"{said[0]}: {'; '.join(said[1:])}" if len(said) > 1 else "".join(said)
         citations = _targets(mark for cell in (*cells, *header) for mark in cell.marks)
+        for name, cell in zip(names, cells, strict=False):
+            if _SOURCE_COLUMN.fullmatch(name) and re.fullmatch("[0-9, ]+", cell.text):
+                listed = (self._references.targets.get(n, []) for n in re.split("[, ]+", cell.text))
+                citations = list(dict.fromkeys(chain(citations, *listed)))
         return _Piece(block, [_Found(block.start, text, citations)] if text else [])
 
     def _cells(self, row: Block) -> list[Unmarked]:
@@ -129,7 +134,7 @@ class _Splitter:
         ]
 
     def _unmark(self, start: int, end: int) -> Unmarked:
-        return unmark(self._document, start, end, self._references.targets)
+        return unmark(self._document, start, end, self._references)
 
 
 def _share_citations(pieces: list[_Piece]) -> None:

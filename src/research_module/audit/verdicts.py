@@ -38,9 +38,10 @@ def _final(text: str, ruling: Ruling, sources: Sequence[Source]) -> Ruling:
     if unseen and ruling.verdict not in ("supported", "contradicted"):
         reason = f"{unseen.name} could not be read: {unseen.access_note}"
         return Ruling(verdict="unreachable", reason=reason)
+    notes = [source.access_note for source in sources if source.access == "substitute"]
     if any(source.retraction == "not_checked" for source in sources):
-        return ruling.model_copy(update={"reason": f"{ruling.reason} Retraction: not checked."})
-    return ruling
+        notes.append("Retraction: not checked.")
+    return ruling.model_copy(update={"reason": " ".join([ruling.reason, *notes])})
 
 
 def _audited(statement: ReportStatement, ruling: Ruling) -> AuditedStatement:

@@ -3,7 +3,9 @@
 import sys
 
 from research_module.api.audits import AuditOutput
+from research_module.api.fencing import fenced_data, fenced_text
 from research_module.cli import terminal
+from research_module.contracts.audit import AuditedStatement
 
 _COLOURS = {
     "supported": "green",
@@ -15,9 +17,12 @@ _COLOURS = {
 _LOG_WIDTH = 120
 
 
-def present_audit(output: AuditOutput, as_json: bool) -> int:
+def present_audit(output: AuditOutput, as_json: bool, *, fenced: bool = False) -> int:
     if as_json:
-        terminal.out_json(output.model_dump(mode="json"))
+        data = output.model_dump(mode="json")
+        terminal.out_json(fenced_data(data) if fenced else data)
+    elif output.statements and fenced:
+        terminal.out(fenced_text("\n\n".join(map(_as_text, output.statements))))
     elif output.statements:
         _print_table(output)
     sys.stdout.flush()
@@ -26,6 +31,11 @@ def present_audit(output: AuditOutput, as_json: bool) -> int:
         f"Error ({output.failure_category}): {output.message}" if failed else output.message
     )
     return output.exit_code
+
+
+def _as_text(statement: AuditedStatement) -> str:
+    lines = [f"Line {statement.line}, {statement.verdict}: {statement.text}", statement.reason]
+    return "\n".join([*lines, f"Source: “{statement.quote}”"] if statement.quote else lines)
 
 
 def _print_table(output: AuditOutput) -> None:
@@ -40,7 +50,7 @@ def _print_table(output: AuditOutput) -> None:
     for statement in output.statements:
         colour = _COLOURS.get(statement.verdict, "yellow")
         body = Text(terminal.plain(statement.text))
-        if statement.verdict not in ("supported", "uncited"):
+        if statement.verdict != "uncited":
             body.append(f"\n→ {terminal.plain(statement.reason)}", colour)
         if statement.quote:
             body.append(f"\nSource: “{terminal.plain(statement.quote)}”", "dim")

@@ -45,6 +45,7 @@ def audit(
     budget: options.Budget = None,
     time: options.Time = None,
     yes: options.Yes = False,
+    fenced: options.Fenced = False,
     as_json: options.Json = False,
 ) -> int:
     """Check anyone's report against the sources it cites."""
@@ -62,7 +63,7 @@ def audit(
         yes=yes,
         interrupted=audit_output,
     )
-    return present_audit(output, as_json)
+    return present_audit(output, as_json, fenced=fenced)
 
 
 @app.command()

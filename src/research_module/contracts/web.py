@@ -57,8 +57,8 @@ class OpenCopy(Record):
 
 
 class Scholar(Protocol):
-    async def retraction(self, caller: Caller, doi: str) -> Retraction:
-        """`not_checked` when the look-ups failed."""
+    async def retraction(self, caller: Caller, doi: str, label: str = "") -> Retraction:
+        """`not_checked` when the look-ups failed. `label` tells deliberate repeats apart."""
         ...
 
     async def open_copies(self, caller: Caller, doi: str) -> list[OpenCopy]: ...

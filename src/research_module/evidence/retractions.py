@@ -19,13 +19,16 @@ _SAYS_RETRACTED = re.compile(
 
 
 async def check_retractions(
-    caller: Caller, scholar: Scholar | None, sources: Sequence[Source]
+    caller: Caller, scholar: Scholar | None, sources: Sequence[Source], label: str = ""
 ) -> list[Source]:
-    """The same sources, with `retraction` looked up afresh for each that has a DOI."""
+    """The same sources, with `retraction` looked up for each that has a DOI.
+
+    Under a new `label` the services are asked again, even if the journal holds their answer.
+    """
 
     async def look_up(doi: str) -> Retraction:
         try:
-            return await scholar.retraction(caller, doi) if scholar else "not_checked"
+            return await scholar.retraction(caller, doi, label) if scholar else "not_checked"
         except (ServiceError, LimitError):
             return "not_checked"
 

@@ -12,7 +12,7 @@ CAPACITY = "How much can the ferry carry?"
 
 
 class Retracting:
-    async def retraction(self, _caller, doi):
+    async def retraction(self, _caller, doi, _label=""):
         return "retracted" if doi.endswith("bad") else "clear"
 
 

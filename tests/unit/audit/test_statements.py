@@ -2,6 +2,11 @@ import random
 
 import docx
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
 from research_module.audit.report import parse_report
 from research_module.contracts.errors import InputError
@@ -38,6 +43,10 @@ def parse(tmp_path):
         "Arvo grew 5% in 2024 [7].\n\n## Sources\n\n3. b.md\n7. a.md",
         "Arvo grew 5% in 2024.²\n\nSources:\n\n[1] b.md\n[2] Review, a.md",
         "Arvo grew 5% in 2024.1\n\n## Works cited\n\n1. Review, a.md",
+        "[cite_start]Arvo grew 5% in 2024 [cite: 1].\n\n## Works cited\n\n1. a.md",
+        "Arvo grew 5% in 2024【3†L10-L14】 [source](a.md).",
+        "Arvo grew 5% in 2024 (Berg et al., 2025, p. 4).\n\n## Sources\n\nBerg, T. (2025). a.md",
+        "Arvo grew 5% in 2024.[^2]\n\n[^1]: a.md\n\n[^2]: Ibid., p. 4.",
         "- Arvo grew 5% in 2024.\n\nSource: [review](a.md)",
     ],
 )
@@ -56,6 +65,30 @@ def test_urls_dois_ranges_and_dangling_marks(parse):
         (2, "Both make pumps.", ["https://www.b.example/p", "https://doi.org/10.1234/c"]),
         (2, "Both make valves.", ["[9]"]),
     ]
+
+
+def test_marks_that_were_exported_as_plain_digits(parse):
+    report = (
+        "Arvo makes pumps.1 It sells valves 2, and has type 2, or so.1 It makes hoses.2\n\n"
+        "| Part | Length | Source |\n|---|---|---|\n| Hose | 8 km 1 | |\n| Pipe | 2 | 2 |\n\n"
+        "#### Works cited\n\n1. a.md\n2. b.md"
+    )
+    assert [(text, cited) for _, text, cited in parse(report)] == [
+        ("Arvo makes pumps.", ["a.md"]),
+        ("It sells valves, and has type 2, or so.", ["b.md", "a.md"]),
+        ("It makes hoses.", ["b.md"]),
+        ("Hose: Length: 8 km", ["a.md"]),
+        ("Pipe: Length: 2", ["b.md"]),
+    ]
+
+
+def test_a_domain_that_touches_the_last_word_is_a_mark(parse):
+    assert parse("Arvo grew fast[a.example](https://a.example/x).")[0][1] == "Arvo grew fast."
+
+
+def test_an_author_named_in_the_sentence_stays(parse):
+    report = "Berg (2025) found a leak.\n\n## References\n\nBerg, T. (2025). Pumps. a.md"
+    assert parse(report) == [(1, "Berg found a leak.", ["a.md"])]
 
 
 def test_a_name_that_is_a_link_stays(parse):
@@ -115,6 +148,24 @@ def test_docx(tmp_path):
     report.save(tmp_path / "r.docx")
     (statement,) = parse_report(tmp_path / "r.docx").statements
     assert (statement.text, statement.citations) == ("Arvo grew 5%.", ["https://a.example/r"])
+
+
+def test_word_footnotes_and_endnotes_with_links(tmp_path):
+    report = docx.Document()
+    for kind, claim in (("footnote", "Arvo grew 5%."), ("endnote", "Belmek shrank.")):
+        mark = parse_xml(f'<w:{kind}Reference {nsdecls("w")} w:id="1"/>')
+        report.add_paragraph().add_run(claim).element.append(mark)
+        link = '<w:hyperlink r:id="rId1"><w:r><w:t>The review</w:t></w:r></w:hyperlink>'
+        note = f'<w:{kind} w:id="1"><w:p>{link}</w:p></w:{kind}>'
+        notes = f"<w:{kind}s {nsdecls('w', 'r')}>{note}</w:{kind}s>".encode()
+        part = Part(PackURI(f"/word/{kind}s.xml"), "application/xml", notes)
+        part.relate_to(f"https://a.example/{kind}", RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+        report.part.relate_to(part, getattr(RELATIONSHIP_TYPE, f"{kind.upper()}S"))
+    report.save(tmp_path / "r.docx")
+    assert [(s.text, s.citations) for s in parse_report(tmp_path / "r.docx").statements] == [
+        ("Arvo grew 5%.", ["https://a.example/footnote"]),
+        ("Belmek shrank.", ["https://a.example/endnote"]),
+    ]
 
 
 def test_pdf_links_and_footnotes(tmp_path):

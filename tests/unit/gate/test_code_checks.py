@@ -93,6 +93,48 @@ def test_a_figure_is_not_lent_to_the_name_it_is_compared_with():
     assert by_code("LFP cells stored 152 Wh/kg.", text).verdict == "contradicted"
 
 
+@pytest.mark.parametrize(
+    ("text", "statement"),
+    [
+        (
+            "Women earned $41,000 on average and men earned $48,000.",
+            "Men earned $41,000 on average.",
+        ),
+        (
+            "The Pro edition costs $12, while the Lite edition costs $4.",
+            "The Lite edition costs $12.",
+        ),
+        ("The Lite edition costs $4.", "The Pro edition costs $4."),
+        ("The pumps are made in Peru.", "Siemens has pumps made in Peru."),
+        ("The pumps are made in Peru.", "Boeing said the pumps are made in Peru."),
+        ("董事长王建国表示公司将继续加大研发投入。", "董事长李明华表示公司将继续加大研发投入。"),
+        ("星河科技的净利润为3.5亿元。", "蓝海科技的净利润为3.5亿元。"),
+        ("ミナト電機の売上高は520億円だった。", "サクラ電機の売上高は520億円だった。"),
+        ("La société n'a pas versé de dividende.", "La société a versé de dividende."),
+        (
+            "El puerto movió 2,4 millones de cajas en el año.",
+            "El puerto movió 2,4 cajas en el año.",
+        ),
+        ("Компания не планирует закрывать завод.", "Компания планирует закрывать завод."),
+    ],
+)
+def test_no_verifier_is_asked_about_anothers_figure_a_new_name_or_a_lost_not(text, statement):
+    assert by_code(statement, text).verdict in FINAL
+
+
+def test_in_a_language_the_checks_do_not_know_no_word_may_be_skipped():
+    text = "La empresa no subirá las tasas de los barcos durante el verano."
+    assert by_code("La empresa no subirá las tasas de los barcos.", text).verdict == "supported"
+    hedged = "La empresa quizá subirá las tasas de los barcos."
+    assert by_code("La empresa subirá las tasas de los barcos.", hedged).verdict == "unchecked"
+
+
+def test_declining_to_a_figure_is_no_refusal():
+    assert (
+        by_code("Sales declined to $4 million.", "Sales fell to $4 million.").verdict == "supported"
+    )
+
+
 def test_a_date_from_another_clause_does_not_pass():
     text = "In 2022 Arvo had 100 offices, having been founded in 1998."
     assert by_code("Arvo had 100 offices in 1998.", text).verdict == "contradicted"

@@ -5,7 +5,7 @@ from tests.support.gate import source
 
 
 class Registry:
-    async def retraction(self, caller, doi):
+    async def retraction(self, caller, doi, label=""):
         if doi.endswith("down"):
             raise ServiceError("unavailable", "down")
         return "retracted" if doi.endswith("bad") else "clear"

@@ -75,7 +75,7 @@ def _lead(words: list[Token], earlier: list[Token]) -> list[Token]:
 def _sentence_wide(sentence: Sentence, own: list[Token], at: int) -> list[Token]:
     """The name that opens a sentence, and its only date, go with clauses that have none."""
     tokens = sentence.tokens
-    names = [tokens[place] for place in name_positions(sentence)]
+    names = [tokens[place] for place in name_positions(sentence) if place < at]
     subject = (
         names[:1]
         if names and not any(t in names and t.start < tokens[at].start for t in own)

@@ -141,7 +141,7 @@ def _wins(claim: Sentence, at: int, rival: _Stated, same: _Stated) -> bool:
     if rival.passage is same.passage:
         if _left_to_other_checks(claim, at, rival):
             return False
-        if not same.figure.dates and _has_anothers_label(claim, same, rival):
+        if not same.figure.dates and _has_anothers_label(claim, at, same, rival):
             return True
     fits_nothing_better = all(same.fit[key] <= rival.fit[key] for key in same.fit)
     lead = rival.weight - same.weight
@@ -174,10 +174,17 @@ def _side_by_side(claim: Sentence, one: int, other: int) -> bool:
     return abs(one - other) <= 2 and claim.tokens[one].clause == claim.tokens[other].clause
 
 
-def _has_anothers_label(claim: Sentence, same: _Stated, rival: _Stated) -> bool:
-    labels = {claim.tokens[at].key for at in name_positions(claim)}
+def _has_anothers_label(claim: Sentence, at: int, same: _Stated, rival: _Stated) -> bool:
+    """A label is a name, a date, or a subject that the rival has too."""
+    labels = {claim.tokens[place].key for place in name_positions(claim)}
+    labels |= {_subject(claim, at)} & {_subject(rival.passage.sentence, rival.at)}
     labels |= {token.key for token in claim.tokens if token.is_date}
     return any(same.fit.get(key) == ANOTHERS and rival.fit[key] == OWN for key in labels)
+
+
+def _subject(sentence: Sentence, at: int) -> str:
+    clause = sentence.tokens[at].clause
+    return next(t.key for t in sentence.tokens if t.clause == clause and t.is_content)
 
 
 def _next_word(sentence: Sentence, at: int) -> str:

@@ -22,6 +22,7 @@ _OFFICERS = keys_of(
 # A table has no verbs, so a sentence about one of its figures has to supply them.
 _ROW_WORDS = keys_of("allow support cover limit space capacity edition option")
 _SUBJECT_WORDS = 4
+_KNOWN_LANGUAGES = ("en", "de", "zh", "ja")
 _DIRECTED = frozenset({"to", "from", "by", "for"})
 
 
@@ -54,6 +55,26 @@ def _keeps_the_sense(match: Match) -> bool:
         or _widens(match)
         or _changes_subject(match)
         or _changes_prepositions(match)
+        or _skips_unknown_words(match)
+    )
+
+
+def _skips_unknown_words(match: Match) -> bool:
+    """In a language that the checks do not know, any word may be a "not" or a "million"."""
+    if match.passage.reader.language in _KNOWN_LANGUAGES:
+        return False
+    tokens, used = match.source.tokens, set(match.pairs.values())
+    clauses = {tokens[at].clause for at in used}
+    counted = {at + 1 for at in used if (f := tokens[at].figure) and f.text == f.numeral}
+    skipped = [
+        at
+        for at in match.source.content
+        if at not in used and tokens[at].clause in clauses and not tokens[at].figure
+    ]
+    if skipped == [max(at for at in match.source.content if tokens[at].clause in clauses)]:
+        return True
+    return any(
+        at in counted or (at < max(used) and not tokens[at].text[0].isupper()) for at in skipped
     )
 
 

@@ -7,6 +7,10 @@ from typing import Literal
 type CueKind = Literal["denial", "negation", "hedge", "condition"]
 
 _UNTRUE = "false|untrue|wrong|incorrect|unfounded|baseless|inaccurate|not true|not correct|a myth"
+# The "to" before a verb, and not that of "declined to 5%" or "due to the rain".
+_TO_VERB = (
+    r"to(?! (?:[0-9$€£¥]|(?:an?|the|its|their|about|around|just|nearly|roughly|under|below)\b))"
+)
 _CUES: dict[CueKind, tuple[str, str]] = {  # spaced words, then Chinese and Japanese
     "denial": (
         rf"(?:{_UNTRUE}|not the case)(?= that| to (?:say|claim|suggest))"
@@ -24,9 +28,11 @@ _CUES: dict[CueKind, tuple[str, str]] = {  # spaced words, then Chinese and Japa
     "negation": (
         r"not(?! (?:only|just|more than|less than))(?<!whether or not)|cannot|[a-z]+n't|never"
         r"|no(?! (?:more|less|fewer) than|\. ?[0-9])(?: longer)?|none|nobody|nothing|neither"
-        r"|without|unable|unlikely|fail(?:s|ed|ing)? to|(?:refus|declin)(?:es?|ed|ing) to"
+        rf"|without|unable|unlikely|fail(?:s|ed|ing)? to|(?:refus|declin)(?:es?|ed|ing) {_TO_VERB}"
         r"|lack(?:s|ed|ing)?|rather than|instead of|rul(?:es?|ed) out|yet to|hardly|rarely"
-        r"|nicht(?! nur)|kein(?:e[mnrs]?)?|nie(?:mals|mand)?|nichts|ohne|weder|jamais|nunca",
+        r"|nicht(?! nur)|kein(?:e[mnrs]?)?|nie(?:mals|mand)?|nichts|ohne|weder"
+        r"|jamais|pas|aucune?|nunca|ningun[ao]|ningún|não|nenhuma?|nessun[ao]?|senza|niet|geen"
+        r"|nooit|zonder|inte|ikke|aldrig|не|нет|без|никогда",
         "没有?|沒有?|不(?![仅但断同少过到足久管论错超])|并非|未(?![来來満])|无(?![论线人])"
         "|ません|なかった|(?<!少)ない|(?<=[らわかさたせれ])ず|(?<!少)なく",
     ),
@@ -35,7 +41,8 @@ _CUES: dict[CueKind, tuple[str, str]] = {  # spaced words, then Chinese and Japa
         r"|potentially|reportedly|alleged(?:ly)?|alleges?|supposedly|apparently|rumou?r(?:s|ed)?"
         r"|(?:plan|aim|intend|hope|expect|want|seek|seem|appear)(?:s|ed|ned|ning|ing)? to"
         r"|expect(?:s|ed)?|forecasts?|(?:predict|anticipat|speculat|suspect)(?:e?s|ed|e)?"
-        r"|projected|(?:believed|thought|said|set|due|scheduled) to|suggest(?:s|ed)?(?= that)"
+        rf"|projected|(?:believed|thought|said|set|due|scheduled) {_TO_VERB}"
+        r"|suggest(?:s|ed)?(?= that)"
         r"|(?:is|are|was|were) (?:considering|exploring|weighing)|in talks|propos(?:es|ed) to"
         r"|whether|könnten?|dürften?|möglicherweise|vielleicht|voraussichtlich|wahrscheinlich"
         r"|angeblich|plan(?:t|en)(?=,| (?:ein|d[eia]))|erwägt|erwartet",

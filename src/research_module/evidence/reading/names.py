@@ -14,10 +14,16 @@ _COMMON_ENDING = re.compile(
 _GERMAN_NOUN = re.compile(r"(?:ung|heit|keit|schaft|ion|tät|nis|en|er|e)$")
 _GERMAN_DETERMINER = re.compile(r"d(?:er|ie|as|e[mns])|[a-zäöüß]+e[mnrs]?|ein|[aiu]m|zu[mr]|pro")
 _AFTER_A_COMMON_WORD = frozenset({"the", "a", "an", "of", "your", "its", "their", "this", "that"})
+_SINGULAR_VERBS = frozenset({"has", "was", "is", "does", "says", "expects", "believes"})
+_SPEAKING_VERBS = frozenset({"said", "says", "announced", "reported", "expects", "believes"})
 _OPENS_A_SENTENCE = re.compile(r"[.!?:;|\"“„‘—]")
-_ORGANISATION = re.compile(
-    r"(?<=株式会社)[\u30a1-\u30fc]+|[\u30a1-\u30fc]{2,}(?=社|氏|株式会社)"
+_UNSPACED_NAME = re.compile(
+    r"(?<=株式会社)[\u30a1-\u30fc]+|[\u30a1-\u30fc]{2,}(?=社|氏|株式会社|電機|工業|製薬|商事|銀行|大学)"
     r"|(?![^\W]?[该本这那家的子母等各])[\u4e00-\u9fff]{2}(?=公司|集团|大学|银行|研究所)"
+    r"|^(?![^\W]?[该本这那家的])[\u4e00-\u9fff]{2}(?=科技|股份|控股|证券)"
+    # A common surname, and a given name, before "said".
+    r"|(?:^|(?<=[，。长裁官授人理任]))[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑][\u4e00-\u9fff]{1,2}?"
+    r"(?=表示|指出|认为|强调)"
 )
 
 
@@ -35,7 +41,7 @@ def proper_names(sentence: Sentence) -> set[str]:
 
 def unspaced_names(text: str) -> list[str]:
     """Chinese and Japanese have no capitals, so only a word like "company" gives a name away."""
-    return _ORGANISATION.findall(text)
+    return _UNSPACED_NAME.findall(text)
 
 
 def is_capitalised(token: Token) -> bool:
@@ -67,7 +73,14 @@ def _is_common(sentence: Sentence, at: int) -> bool:
     following = sentence.tokens[at + 1] if at + 1 < len(sentence.tokens) else None
     if following and following.text in _AFTER_A_COMMON_WORD:
         return True
+    if following and _acts_as_one(token.text, following.text):
+        return False
     return not token.text.endswith("'s") and bool(_COMMON_ENDING.search(token.text))
+
+
+def _acts_as_one(word: str, verb: str) -> bool:
+    """ "Siemens has" is no plural, and "Boeing said" no activity."""
+    return verb in (_SINGULAR_VERBS if word.endswith("s") else _SPEAKING_VERBS)
 
 
 def _is_german_name(sentence: Sentence, at: int) -> bool:

@@ -12,6 +12,7 @@ from research_module.evidence.reading.figure import Figure
 from research_module.evidence.reading.vocabulary import (
     DOWN,
     FUNCTION_WORDS,
+    GERMAN_FUNCTION_WORDS,
     UNSPACED_TERMS,
     UP,
     key_of,
@@ -122,17 +123,19 @@ def _spans(text: str, language: str) -> Iterator[_Span]:
     position = 0
     for span in sorted(special, key=lambda span: span[0]):
         if span[0] >= position:
-            yield from _words(text, position, span[0])
+            yield from _words(text, position, span[0], language)
             yield span
             position = span[1]
-    yield from _words(text, position, len(text))
+    yield from _words(text, position, len(text), language)
 
 
-def _words(text: str, start: int, end: int) -> Iterator[_Span]:
+def _words(text: str, start: int, end: int, language: str) -> Iterator[_Span]:
     for found in _WORD.finditer(text, start, end):
         word = found[0]
         acronym = len(word) > 1 and word.isupper()
-        listed = fold(word).partition("'")[0] in FUNCTION_WORDS and "'" not in word[1:2]
+        bare = fold(word).partition("'")[0]
+        german = language == "de" and bare in GERMAN_FUNCTION_WORDS
+        listed = (german or bare in FUNCTION_WORDS) and "'" not in word[1:2]
         function = (listed and not acronym) or _HIRAGANA.match(word)
         yield found.start(), found.end(), "function" if function else "word", None
 

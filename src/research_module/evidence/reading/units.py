@@ -102,11 +102,13 @@ _MEASURES: dict[str, dict[str, str]] = {
 _SCALES = {
     "12": "dozen",
     "1e2": "hundred",
-    "1e3": "thousand|thousands|Tausend|Tsd.|Tsd",
+    "1e3": "thousand|thousands|Tausend|Tsd.|Tsd|тыс",
     "1e5": "lakh",
-    "1e6": "million|millions|Millionen|Mio.|Mio|mn|mln",
+    "1e6": "million|millions|Millionen|Mio.|Mio|mn|mln|millón|millones|milione|milioni|milhão"
+    "|milhões|miljoen|млн",
     "1e7": "crore",
-    "1e9": "billion|billions|Milliarde|Milliarden|Mrd.|Mrd|bn|bln",
+    "1e9": "billion|billions|Milliarde|Milliarden|Mrd.|Mrd|bn|bln|milliard|milliards|mil millones"
+    "|miliardo|miliardi|bilhão|bilhões|miljard|млрд",
     "1e12": "trillion|trillions|Billionen|tn|trn",
 }
 SCALE_LETTERS = {"k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}

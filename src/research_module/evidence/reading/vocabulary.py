@@ -12,10 +12,15 @@ FUNCTION_WORDS = frozenset(
         "my you your this that these those there which who whom whose also then so such into per "
         "than while whereas when where however moreover furthermore additionally meanwhile "
         "although though yet still thus indeed s will would between "
+        "的 了 在 是 和 与 及 并 也 为 于 其 该 这 而 但 已 将 有 从 至 到 达 个"
+    ).split()
+)
+# Kept apart, because "war", "die" and "Pro" say something in English.
+GERMAN_FUNCTION_WORDS = frozenset(
+    fold(
         "der die das den dem des ein eine einer eines einem einen und oder aber ist sind war waren "
         "wird werden wurde wurden hat haben hatte hatten im am um auf von vom zu zum zur mit für "
-        "bei beim aus als es sie er sich dass auch pro jedoch "
-        "的 了 在 是 和 与 及 并 也 为 于 其 该 这 而 但 已 将 有 从 至 到 达 个"
+        "bei beim aus als es sie er sich dass auch pro jedoch"
     ).split()
 )
 

@@ -13,7 +13,7 @@ from research_module.contracts.web import Fetcher, Scholar
 from research_module.gather.web.pages import Page, Pages
 from research_module.gather.web.rules import WebRules
 from research_module.gather.web.site import SiteWalk
-from research_module.sources.fetch.urls import bare_doi, canonical_url
+from research_module.sources.fetch.urls import bare_doi, canonical_url, doi_in_address
 from research_module.sources.fetch.waiting import all_of
 from research_module.sources.read.builder import plain_document
 
@@ -82,6 +82,7 @@ class WebReader:
     ) -> SourceText | Source:
         stated = page.document.doi if page.document else None
         doi = bare_doi(lead.url) or bare_doi(stated) or bare_doi(lead.doi) or bare_doi(page.url)
+        doi = doi or doi_in_address(page.url)
         lead = lead.model_copy(update={"doi": doi})
         if page.document and not page.problem:
             return self._text(page.document, page.url, lead, "full")

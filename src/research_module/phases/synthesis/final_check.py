@@ -51,7 +51,9 @@ class FinalCheck:
         sections = balanced(sections, desk)
 
         cited = [desk.claims[each] for s in statements_of(sections) for each in s.claim_ids]
-        sources = await check_retractions(step, self.scholar, desk.dossier.sources_of(cited))
+        sources = await check_retractions(
+            step, self.scholar, desk.dossier.sources_of(cited), "final"
+        )
         current = replace(desk.dossier, sources={source.id: source for source in sources})
         sections, blocked = _without_retracted(sections, replace(desk, dossier=current))
 

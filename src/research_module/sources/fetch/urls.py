@@ -11,6 +11,9 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
+_DOI_IN_PATH = re.compile(
+    rf"/(?:doi|articles?|chapter)(?:/[a-z]+)?/({_DOI.pattern}?)(?:/full|/abstract|/pdf|\.pdf)?/?$"
+)
 _DOI_PREFIX = re.compile(r"^(https?://(dx\.|www\.)?doi\.org/|doi:\s*)", re.IGNORECASE)
 
 
@@ -54,6 +57,13 @@ def bare_doi(text: str | None) -> str | None:
         written = unquote(parsed.origin + parsed.pathname)
     doi = _DOI_PREFIX.sub("", written)
     return doi.lower() if _DOI.fullmatch(doi) else None
+
+
+def doi_in_address(url: str) -> str | None:
+    """The DOI that many publishers put in an article's path, as in /doi/full/10.1234/abc."""
+    parsed = parse_web_url(url)
+    found = _DOI_IN_PATH.search(unquote(parsed.pathname)) if parsed else None
+    return found[1].lower() if found else None
 
 
 def doi_path(doi: str) -> str:

@@ -50,7 +50,7 @@ class _Lookups:
         self._unpaywall = Api(_UNPAYWALL, config, env)
         self._europe_pmc = Api(_EUROPE_PMC, config, env)
 
-    async def retraction(self, caller: Caller, doi: str) -> Retraction:
+    async def retraction(self, caller: Caller, doi: str, label: str = "") -> Retraction:
         work = bare_doi(doi)
         if work is None:
             return "not_checked"
@@ -59,7 +59,7 @@ class _Lookups:
             self._openalex_work(work),
             _lookup(self._crossref, work, f"works/{doi_path(work)}", polite, CrossrefWork),
         ]
-        answers = await all_of(_answer(caller, call) for call in calls)
+        answers = await all_of(_answer(caller, call, label) for call in calls)
         records = [answer for answer in answers if not isinstance(answer, ServiceError)]
         if any(record.is_retracted for record in records):
             return "retracted"
@@ -109,9 +109,9 @@ def _lookup[T: Shape](
     )
 
 
-async def _answer[T](caller: Caller, call: Call[T]) -> T | ServiceError:
+async def _answer[T](caller: Caller, call: Call[T], label: str = "") -> T | ServiceError:
     try:
-        return await caller.call(call)
+        return await caller.call(call, label)
     except ServiceError as error:
         caller.note("A scholarly look-up gave no record", request=call.request, cause=str(error))
         return error

@@ -18,8 +18,9 @@ def read_docx(package: Package) -> Document:
     reader = _Reader(package)
     reader.write(package.xml(package.main))
     for kind in ("footnotes", "endnotes"):
-        for notes in package.parts(package.main, kind):
-            reader.write_notes(notes)
+        for part in package.related(package.main, kind).values():
+            if part in package.names:
+                reader.write_notes(package.xml(part), package.related(part, "hyperlink"))
     return reader.builder.build(package.about())
 
 
@@ -62,10 +63,12 @@ class _Reader:
             for box in _nearest(block, "txbxContent"):
                 self.write(box)
 
-    def write_notes(self, notes: Element) -> None:
+    def write_notes(self, notes: Element, links: dict[str, str]) -> None:
+        """After the body: each part of the file numbers its own links."""
+        self._links = links
         for note in notes:
             if plain(runs := self._flat(note)).strip():
-                self.builder.add("paragraph", [(f"[{attribute(note, 'id')}] ", None), *runs])
+                self.builder.add("paragraph", [(f"{_mark(note)} ", None), *runs])
 
     def _shape(self, paragraph: Element) -> tuple[BlockKind, int] | None:
         """None for a line of the table of contents."""
@@ -102,7 +105,7 @@ class _Reader:
             elif name in _CHARACTERS:
                 yield _CHARACTERS[name], link
             elif name in ("footnoteReference", "endnoteReference"):
-                yield f"[{attribute(child, 'id')}]", None
+                yield _mark(child), None
             elif name == "hyperlink":
                 yield from self._runs(child, self._links.get(attribute(child, "id") or ""))
             elif name not in _REMOVED and name != "txbxContent" and not _is_unseen(child):
@@ -135,6 +138,11 @@ class _Reader:
             cells.append(cell)
             column += cell.columns
         return cells
+
+
+def _mark(note: Element) -> str:
+    """Footnotes and endnotes are counted apart, so one number may name one of each."""
+    return f"[{'e' * local_name(note).startswith('endnote')}{attribute(note, 'id')}]"
 
 
 def _is_unseen(run: Element) -> bool:
