@@ -7,7 +7,7 @@ from tests.support.handbook import FACTS, QUESTION
 
 
 def on_a_terminal(research, *arguments):
-    env = {**os.environ, "TERM": "xterm"}
+    env = {**os.environ, "TERM": "xterm", "COLUMNS": "110"}
     return pexpect.spawn(
         PROGRAM, list(arguments), cwd=research.folder, env=env, encoding="utf-8", timeout=90
     )
@@ -21,7 +21,7 @@ def exit_status(screen):
 
 def test_enter_alone_gets_through_the_questions_to_a_report(research):
     screen = on_a_terminal(research, "run", QUESTION, "--source", "handbook")
-    screen.expect("Create that folder")
+    screen.expect(r"Create\s+that\s+folder")
     asked = 0
     while screen.expect(["> $", FACTS[1] + r"[\s\S]*Report \("]) == 0:
         screen.sendline()
@@ -48,8 +48,13 @@ def test_retyping_a_topic_offers_the_interrupted_interview(research):
     screen.expect("research resume")
     assert exit_status(screen) == 130
 
+    screen = on_a_terminal(research, "run", QUESTION, "--source", "handbook/limits.md")
+    screen.expect(r"other\s+options[\s\S]*\[y/N\]")
+    screen.sendintr()
+    assert exit_status(screen) == 130
+
     screen = on_a_terminal(research, "run", QUESTION, "--source", "handbook", "--until", "scope")
-    screen.expect("Resume it")
+    screen.expect(r"Resume\s+it\?\s+\[Y/n\]")
     while screen.expect(["> $", "Stopped as asked"]) == 0:
         screen.sendline()
     assert exit_status(screen) == 0

@@ -28,6 +28,10 @@ _CHINESE_OR_JAPANESE = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 _RUN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 # Folders that the workspace keeps for itself, and the word for the newest run.
 _RESERVED_IDS = ("latest", "vault", "missions")
+_FOR_ONE_SITTING = {
+    *("topic", "run_id", "resume_run_id", "workspace_parent", "budget_cap_usd", "time_cap_minutes"),
+    *("accept_edits", "repair", "until", "output", "dry_run", "yes"),
+}
 
 
 def _as_texts(value: Any) -> Any:
@@ -102,6 +106,10 @@ class ResearchModuleInput(BaseModel):
         if self.run_id in _RESERVED_IDS:
             raise ValueError(f"--id cannot be {self.run_id!r}: the workspace uses that name")
         return self
+
+    def sets_lasting_options(self) -> bool:
+        """Whether it gives any option that a run keeps from its start."""
+        return bool(self.model_dump(exclude_defaults=True).keys() - _FOR_ONE_SITTING)
 
     def explicit_caps(self) -> tuple[float | None, float | None]:
         given = self.model_fields_set

@@ -97,14 +97,17 @@ def _settings_for(request: ResearchModuleInput, setup: Setup, root: Path) -> Run
     return select_services(settings, config, setup.env)
 
 
-def require_same_settings(settings: RunSettings, root: Path) -> None:
+def differing_settings(settings: RunSettings, root: Path) -> list[str]:
     stored = envelopes.load(root, layout.SETTINGS)
-    differing = [
+    return [
         name
         for name in RunSettings.model_fields
         if name not in _CHOSEN_BY_KEYS and getattr(settings, name) != getattr(stored, name)
     ]
-    if differing:
+
+
+def require_same_settings(settings: RunSettings, root: Path) -> None:
+    if differing := differing_settings(settings, root):
         raise InputError(
             f"The run {root.name} exists with different input: {', '.join(differing)}",
             "Repeat its first command exactly (only caps may differ), or use another --id.",

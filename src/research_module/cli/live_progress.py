@@ -110,7 +110,7 @@ class LiveProgress(PlainProgress):
 
     def _task_table(self) -> Table:
         table = Table.grid(padding=(0, 1))
-        tasks = list(self._tasks.items())
+        tasks = list(self._tasks.items()) or [("", "Getting ready")]
         for step, title in tasks[:_MOST_TASKS_SHOWN]:
             bar = self._bars.get(step)
             if bar and bar["done"] < bar["total"]:

@@ -13,13 +13,17 @@ from research_module.engine.trace import Event
 class PlainProgress(Watcher):
     def __init__(self, config: ResearchModuleConfig) -> None:
         self.root: Path | None = None
+        self.notice = ""  # said after the first line, which is always what is in use
         self._config = config
         self._said: set[str] = set()
+        self._context = ""
 
     def opened(self, root: Path, state: RunState) -> None:
         self.root = root
         self.say(announce_run(root, self._config))
         self.say(f"Run {root.name}")
+        if self.notice:
+            self.say(self.notice)
 
     def event(self, event: Event) -> None:
         if event["event"] == "step.finished":
@@ -29,8 +33,9 @@ class PlainProgress(Watcher):
             self.say_notice(event)
 
     def answer(self, question: Question) -> str | None:
-        if question.context:
-            terminal.say(f"\n{question.context.strip()}")
+        if question.context and question.context != self._context:
+            terminal.say(f"\n{terminal.wrapped(question.context.strip())}")
+        self._context = question.context
         if question.yes_no:
             agreed = terminal.confirm(f"\n{question.text}", default=question.default != "no")
             return "yes" if agreed else "no"

@@ -9,7 +9,7 @@ from research_module.api.configuration import Setup, load_setup
 from research_module.api.inputs import ResearchModuleInput, parse_input
 from research_module.api.outputs import ResearchModuleOutput, describe, refusal
 from research_module.api.runs import run_research
-from research_module.api.starting import plan_run, portable
+from research_module.api.starting import differing_settings, plan_run, portable
 from research_module.api.supervisor import Attendance
 from research_module.api.workspace import list_runs, read_state
 from research_module.cli import terminal
@@ -21,8 +21,11 @@ def start(flags: Mapping[str, object], *, as_json: bool, one_phase: bool = False
     try:
         request = parse_input(flags)
         setup = load_setup()
+        notice = ""
+        if request.resume_run_id and request.sets_lasting_options():
+            notice = "Warning: A run keeps the options it started with; only its caps can change."
         if not (request.resume_run_id or request.dry_run):
-            request = _before_a_new_run(request, setup)
+            request, notice = _before_a_new_run(request, setup)
     except ResearchError as error:
         return _present(refusal(error), as_json)
     output = attend(
@@ -30,6 +33,7 @@ def start(flags: Mapping[str, object], *, as_json: bool, one_phase: bool = False
         setup,
         yes=request.yes,
         interrupted=lambda output: output,
+        notice=notice,
     )
     if (
         output.run_path
@@ -49,6 +53,7 @@ def attend[T](
     *,
     yes: bool,
     interrupted: Callable[[ResearchModuleOutput], T],
+    notice: str = "",
 ) -> T:
     """Show the progress of `work`. On Ctrl-C or SIGTERM, the result says how to resume."""
     if sys.stderr.isatty():
@@ -57,6 +62,7 @@ def attend[T](
         progress = LiveProgress(setup.config)
     else:
         progress = PlainProgress(setup.config)
+    progress.notice = notice
     try:
         with closing(progress):
             return work(Attendance(watcher=progress, interactive=terminal.is_attended(yes)))
@@ -66,7 +72,10 @@ def attend[T](
         return interrupted(describe(progress.root, read_state(progress.root)))
 
 
-def _before_a_new_run(request: ResearchModuleInput, setup: Setup) -> ResearchModuleInput:
+def _before_a_new_run(
+    request: ResearchModuleInput, setup: Setup
+) -> tuple[ResearchModuleInput, str]:
+    """The request to act on, and what to tell someone who cannot be asked."""
     workspace = setup.config.workspace
     attended = terminal.is_attended(request.yes)
     if attended and not workspace.exists():
@@ -74,15 +83,24 @@ def _before_a_new_run(request: ResearchModuleInput, setup: Setup) -> ResearchMod
         if not terminal.confirm(f"Runs will be kept in {workspace}. Create that folder?"):
             raise InputError("No run was started", "Set RESEARCH_WORKSPACE to keep runs elsewhere.")
     unfinished = None if request.run_id else _unfinished_run(workspace, portable(request.topic))
-    if unfinished is None:
-        return request
-    if not attended:
-        terminal.say(
-            f"This topic has an unfinished run. To resume it: research resume {unfinished}"
+    if unfinished and not attended:
+        return (
+            request,
+            f"This topic has an unfinished run. To resume it: research resume {unfinished}",
         )
-    elif terminal.confirm(f"This topic has an unfinished run, {unfinished}. Resume it?"):
-        return request.model_copy(update={"resume_run_id": unfinished})
-    return request
+    if unfinished and _wants_to_resume(request, setup, unfinished):
+        return request.model_copy(update={"resume_run_id": unfinished}), ""
+    return request, ""
+
+
+def _wants_to_resume(request: ResearchModuleInput, setup: Setup, run_id: str) -> bool:
+    """Someone who retypes the topic with other options most likely wants those."""
+    opening = f"This topic has an unfinished run, {run_id}"
+    settings = plan_run(request, setup)[1] if request.sets_lasting_options() else None
+    if settings and set(differing_settings(settings, setup.config.workspace / run_id)) - {"topic"}:
+        question = f"{opening}, started with other options. Resume it and ignore the new ones?"
+        return terminal.confirm(question, default=False)
+    return terminal.confirm(f"{opening}. Resume it?")
 
 
 def _unfinished_run(workspace: Path, topic: str) -> str | None:

@@ -3,13 +3,16 @@
 import io
 import json
 import re
+import shutil
 import sys
+import textwrap
 from contextlib import suppress
 
 from research_module.contracts.errors import EXIT_INTERRUPTED, ResearchError
 
 # A source's text must not be able to drive the terminal.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_WIDEST = 110
 
 
 def use_utf8() -> None:
@@ -48,12 +51,21 @@ def out_markdown(text: str) -> None:
     from rich.markdown import Markdown
 
     console = Console()
-    console.print(Markdown(plain(text)), width=min(console.width, 110))
+    console.print(Markdown(plain(text)), width=min(console.width, _WIDEST))
+
+
+def wrapped(text: str) -> str:
+    """Left to itself, a terminal breaks lines inside words."""
+    width = min(shutil.get_terminal_size().columns, _WIDEST)
+    wrapper = textwrap.TextWrapper(
+        width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(map(wrapper.fill, text.split("\n")))
 
 
 def ask(question: str, hint: str = "") -> str:
     """Empty on Enter, and at the end of input."""
-    say(question)
+    say(wrapped(question))
     print(plain(f"{hint} > ".lstrip()), end="", file=sys.stderr, flush=True)
     return sys.stdin.readline().strip()
 

@@ -198,5 +198,6 @@ def _why_not_researched(shortfalls: Sequence[ResearchError], reading: Reading) -
         return shortfalls[0].cause
     if reading.unread and not (reading.pages or reading.met_again):
         first = reading.unread[0]
-        return f"None of the pages found could be read ({first.name}: {first.access_note})"
+        why = first.access_note.rstrip(".")
+        return f"None of the pages found could be read ({first.name}: {why})"
     return ""

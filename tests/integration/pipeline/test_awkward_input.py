@@ -110,3 +110,30 @@ def test_ctrl_c_outside_a_run_still_prints_one_json_value(monkeypatch, capsys):
     monkeypatch.setattr(inspecting, "locate", interrupt)
     assert run_command(["status", "--json"]) == 130
     assert json.loads(capsys.readouterr().out)["state"] == "interrupted"
+
+
+def test_a_named_page_that_is_down_leaves_a_partial_run_that_a_resume_completes(
+    handbook, stand_in, monkeypatch
+):
+    monkeypatch.setenv("RESEARCH_MAX_RETRIES_PER_CALL", "0")
+    stand_in.fail("server_error", action="page", contains="rebates")
+    sources = [handbook, f"{stand_in.url}/heat-pumps/rebates.html", f"{stand_in.url}/gone.html"]
+    output = research(QUESTION, source=sources)
+    assert (output.status, output.failure_category) == ("partial", "F2")
+    assert len(output.warnings) == 2
+    stand_in.clear_faults()
+    output = research(resume=output.run_id)
+    assert output.status == "success"
+    assert ["gone.html" in warning for warning in output.warnings] == [True]
+
+
+def test_the_first_line_says_what_is_in_use_whatever_else_must_be_said(handbook, capsys):
+    start = ["run", QUESTION, "--source", "handbook", "--until", "scope"]
+    run_command([*start, "--id", "job"])
+    resume = ["run", "--resume", "job", "--depth", "low", "--until", "plan"]
+    for command, notice in [(start, "research resume job"), (resume, "keeps the options")]:
+        capsys.readouterr()
+        assert run_command(command) == 0
+        first, _, third, *_ = capsys.readouterr().err.splitlines()
+        assert first.startswith("Using")
+        assert notice in third

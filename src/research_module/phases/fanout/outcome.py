@@ -63,7 +63,7 @@ def why_no_evidence(run: Run, settings: RunSettings, ledger: Ledger) -> Research
     if met and not were_read(met) and not files:
         return ServiceError(
             "unavailable",
-            f"No page could be read ({met[0].name}: {met[0].access_note})",
+            f"No page could be read ({met[0].name}: {met[0].access_note.rstrip('.')})",
             f"Check the address and the network, then resume. {_USE_FILES}",
         )
     return _nothing_found(settings, len(files) + len(were_read(met)))

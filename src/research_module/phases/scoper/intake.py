@@ -9,7 +9,7 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from research_module.contracts.errors import LimitError
+from research_module.contracts.errors import LimitError, ServiceError
 from research_module.contracts.layout import PRIOR
 from research_module.contracts.library import Library
 from research_module.contracts.settings import RunSettings
@@ -97,6 +97,10 @@ class Intake:
         except LimitError as error:
             step.degrade(error)
             return []
+        outages = [page for page in pages if isinstance(page, Source) and page.transient]
+        if outages and not any(isinstance(page, SourceText) for page in pages):
+            cause = f"Could not read {outages[0].name}: {outages[0].access_note}"
+            step.degrade(ServiceError("unavailable", cause, "Check the address and the network."))
         return [shelf.keep(step, p) if isinstance(p, SourceText) else p for p in pages]
 
     def _pin_and_index(self, run: Run, step: Step) -> Library:
