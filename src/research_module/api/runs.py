@@ -42,9 +42,10 @@ def run_research(
     output = supervise(root, setup, replace(sitting_of(request), one_phase=one_phase), attendance)
     if request.output and output.plan_path:
         try:
-            deliver_report(root, request.output)
+            flaws = deliver_report(root, request.output)
         except ResearchError as error:
             return output.failing_with(error)
+        return output.model_copy(update={"warnings": [*output.warnings, *flaws]})
     return output
 
 

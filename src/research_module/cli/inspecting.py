@@ -87,8 +87,13 @@ def export(
     """Write a run's report in another format, and print the file's path."""
     from research_module.api.exports import export_run
 
-    path = export_run(locate(run), format, output)
+    exported = export_run(locate(run), format, output)
+    path, warnings = exported.path, exported.warnings
+    for warning in warnings:
+        terminal.say(f"Warning: {warning}")
     if as_json:
-        terminal.out_json({"status": "success", "format": format, "path": path})
+        terminal.out_json(
+            {"status": "success", "format": format, "path": path, "warnings": warnings}
+        )
     else:
         terminal.out(str(path))

@@ -1,12 +1,20 @@
 """A finished report in the formats that leave the run's folder."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from research_module.contracts.report import Report
 
 
-def export_report(report: Report, format: str, texts: Mapping[str, str]) -> bytes:
-    """`texts` holds each read source's stored text by source id."""
+def export_report(
+    report: Report,
+    format: str,
+    texts: Mapping[str, str],
+    warn: Callable[[str], None] = lambda _: None,
+) -> bytes:
+    """`texts` holds each read source's stored text by source id.
+
+    `warn` is told of a flaw in a usable file, which the file also admits to its reader.
+    """
     match format:
         case "html":
             from research_module.render.html import render_html
@@ -15,7 +23,7 @@ def export_report(report: Report, format: str, texts: Mapping[str, str]) -> byte
         case "pdf":
             from research_module.render.pdf import render_pdf
 
-            return render_pdf(report)
+            return render_pdf(report, warn)
         case "docx":
             from research_module.render.word import render_docx
 

@@ -78,8 +78,8 @@ def _excerpt(evidence: Evidence, text: str) -> _Excerpt:
         before = "… " + re.sub(r"^\S{0,30}\s+", "", before)
     if end < len(text):
         after = re.sub(r"\s+\S{0,30}\Z", "", after) + " …"
-    return _Excerpt(_context(before), printable(evidence.quote), _context(after))
+    return _Excerpt(_tight(before), _tight(evidence.quote), _tight(after))
 
 
-def _context(text: str) -> str:
+def _tight(text: str) -> str:
     return re.sub(r"\n+", "\n", printable(text))

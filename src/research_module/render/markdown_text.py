@@ -16,7 +16,7 @@ _INLINE = re.compile(
 )
 _UNDERSCORES = re.compile(r"_+")
 _TAG_START = re.compile(r"<(?=[A-Za-z/!?]|[^\s<>]*@)")
-_LIKE_A_CITATION = re.compile(r"\[(\d+)\]")
+_LIKE_A_CITATION = re.compile(r"\[( ?\d+ ?)\]")
 _BLOCK_START = re.compile(r"^(?=#{1,6}(?: |$)|>|[-+](?: |$)|[-= ]+$|\[)")
 _LIST_NUMBER = re.compile(r"^(\d{1,9})(?=[.)](?: |$))")
 

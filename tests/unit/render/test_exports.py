@@ -63,9 +63,19 @@ def test_pdf_word_and_csv_share_the_citation_numbers():
     assert [row["citation"] for row in rows if row["tier"] == "blue"] == ["2", "1"]
 
 
-def test_a_missing_font_is_an_error_rather_than_boxes():
+def test_a_symbol_without_a_font_gives_a_warning_and_a_pdf_that_admits_it():
+    report, texts = sample_report(question="What does \U000ffffd mean?")
+    warnings = []
+    pdf = pypdfium2.PdfDocument(export_report(report, "pdf", texts, warnings.append))
+    text = pdf[0].get_textpage().get_text_range()
+    assert ["font is missing" in warning for warning in warnings] == [True]
+    assert "same machine" in " ".join(text.split())
+    assert "no installed font" in text
+
+
+def test_a_question_whose_letters_have_no_font_is_an_error_rather_than_boxes():
     with pytest.raises(InputError, match="font is missing"):
-        export("pdf", question="What does \U000ffffd mean?")
+        export("pdf", question="\U00012f90\U00012f91?")  # Cypro-Minoan
 
 
 def test_bibtex_lists_the_sources_that_were_read():

@@ -33,7 +33,11 @@ def test_opens_with_the_answer_and_ends_with_the_sources():
 
 def test_citations_lead_to_the_page_or_section():
     text = markdown()
-    assert "same machine. [1]" in text
+    assert "same machine. [[1]]" in text
+    shown = PARSER.render(text)
+    assert 'machine. [<a href="https://journal.example/restore.pdf#page=7">1</a>]' in shown
+    assert '1</a>][<a href="../../../my%20docs/backup.html#archiving">2</a>])' in shown
+    assert "[1]:" not in shown
     assert re.search(r"(?m)^1\. \[.*p\. 7\]\(https://journal.example/restore.pdf#page=7\)", text)
     assert re.search(r"(?m)^2\. \[.*\]\(\.\./\.\./\.\./my%20docs/backup.html#archiving\)", text)
 
@@ -42,9 +46,9 @@ def test_citations_lead_to_the_page_or_section():
     "expected",
     [
         "### Two ways to copy a database 🟢",
-        "under 2 hours. [4] 🟡",
-        "🔵 (rests on [1][2])",
-        "| Parallel dump | Under 2 hours |  | [4] 🟡 |",
+        "under 2 hours. [[4]] 🟡",
+        "🔵 (rests on [[1]][[2]])",
+        "| Parallel dump | Under 2 hours |  | [[4]] 🟡 |",
         "*Faster restores, undated*",
         "a substitute copy was read (accepted manuscript)",
         "retraction status not checked",
@@ -65,7 +69,7 @@ def test_a_quote_that_spans_blocks_shows_the_seam_and_lists_stay_apart():
     spanning = Statement(text="jobs\n\nFor example:\n\n8", claim_ids=["dump"])
     block = ReportBlock(kind="list", statements=[spanning])
     text = markdown(sections=[Section(blocks=[block, block])])
-    assert "- jobs — For example: 8 [1]\n\n* jobs" in text
+    assert "- jobs — For example: 8 [[1]]\n\n* jobs" in text
 
 
 def test_wording_follows_the_language_and_falls_back_to_english():
@@ -89,6 +93,7 @@ def test_ordinary_text_is_not_escaped(text):
 
 def test_a_source_cannot_write_a_citation():
     assert escape("as shown [2]") == r"as shown \[2\]"
+    assert escape("as shown [ 2]") == r"as shown \[ 2\]"
 
 
 @settings(max_examples=1000)

@@ -6,7 +6,7 @@
 
 #set document(title: report.question)
 #set text(font: ("Libertinus Serif", "Noto Serif CJK " + region), size: 11pt, fill: ink, lang: report.language)
-#set par(leading: 0.62em, spacing: 0.95em)
+#set par(leading: 0.62em, spacing: 1.15em)
 #set list(indent: 0.3em, spacing: 0.75em, marker: text(muted)[•])
 #set page(paper: "a4", margin: (x: 2.5cm, y: 2.4cm), footer: context text(8.5pt, muted)[
   #report.byline #h(1fr) #counter(page).display("1 / 1", both: true)
@@ -107,6 +107,13 @@
   block(text(9.5pt)[#strong(report.confidence) #h(0.5em) #text(muted, report.confidence_reason)])
 })
 #text(8.5pt, muted, (..colours.keys().map(tier => [#mark(tier)~#words.at(tier)]), words.mark_scope).join(" · "))
+#if report.boxes { block(text(8.5pt, muted, style: "italic", words.font_missing)) }
+
+// Only a report in chapters is long enough to need a table of contents.
+#if report.parts.any(part => part.level == 2) {
+  set text(10pt)
+  block(above: 2em, outline(title: none, indent: 1.2em))
+}
 
 #report.parts.map(show-part).join()
 #for (index, part) in report.sources.enumerate() {
