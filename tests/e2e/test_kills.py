@@ -2,6 +2,7 @@ import json
 import os
 import random
 import signal
+from collections import Counter
 
 import pytest
 
@@ -11,6 +12,7 @@ from research_module.engine.trace import TraceReader
 from tests.support.command import Command, processes_in, wait_until
 from tests.support.handbook import QUESTION, write_handbook
 from tests.support.in_process import finished_steps, steps_started, trace_size
+from tests.support.stand_in import HEAT_PUMP_TOPIC, raising
 
 RUN = ("run", QUESTION, "--source", "handbook", "--id", "job")
 
@@ -44,6 +46,28 @@ def test_sigkill_then_resume_gives_the_same_report(research, clean, seed):
     assert research.json("resume", "job")["status"] == "success"
     assert research.report("job") == report
     assert not finished & steps_started(root, offset)
+
+
+def test_a_kill_in_the_middle_of_a_round_repeats_only_the_call_in_flight(
+    research, stand_in, script
+):
+    lead = "Which sodium-ion battery safety tests exist?"
+    script("RoundReview", raising([lead]))
+    stand_in.fail("hang", title="PassagePicks", contains=lead)
+    research.env = stand_in.env()
+    options = ("--model", "compat:stand-in", "--depth", "low", "--rounds", 2, "--id", "job")
+    process = research.start("run", HEAT_PUMP_TOPIC, *options)
+    stand_in.wait_for(fault="hang", timeout=240)
+    process.kill()
+    process.communicate()
+    wait_until(lambda: not processes_in(research.folder))
+    (in_flight,) = stand_in.seen(fault="hang")
+    stand_in.clear_faults()
+
+    assert research.json("resume")["status"] == "success"
+    sent = Counter(request.text for request in stand_in.requests if request.path != "/robots.txt")
+    assert [text for text, times in sent.items() if times > 1] == [in_flight.text]
+    assert "sodium-ion" in research.report("job").lower()
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

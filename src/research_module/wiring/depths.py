@@ -11,8 +11,8 @@ def lensed_questions(settings: RunSettings) -> int:
 
 
 def challenge_questions(settings: RunSettings) -> int:
-    """Of each kind. One round means one: no pass follows it."""
-    return _extras(settings) if settings.rounds > 1 else 0
+    """Of each kind. They test what the rounds found, so even a single round is followed by them."""
+    return _extras(settings) if settings.depth in ("high", "ultra") or settings.rounds > 1 else 0
 
 
 def quotes_per_question(settings: RunSettings) -> int:

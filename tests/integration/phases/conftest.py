@@ -19,7 +19,6 @@ from research_module.gather.findings import were_read
 from research_module.wiring.pipelines import build_phase
 from research_module.wiring.selection import select_services
 from research_module.wiring.services import Services
-from tests.stand_in import registry
 from tests.stand_in.server import StandIn
 from tests.support.runs import open_test_run, state_of
 from tests.support.stand_in import HEAT_PUMP_TOPIC
@@ -132,15 +131,3 @@ def study(stand_in, tmp_path):
         return Study(folder, _services(stand_in, folder, vendors, config, settings), budget)
 
     return make
-
-
-@pytest.fixture
-def script(monkeypatch):
-    """Replaces an answer of the stand-in with `function(prompt, the usual answer)`."""
-    registry._import_answers()
-
-    def replace(title, function):
-        usual = registry._registered[title]
-        monkeypatch.setitem(registry._registered, title, lambda p: function(p, usual(p)))
-
-    return replace

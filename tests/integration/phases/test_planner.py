@@ -73,7 +73,7 @@ async def test_an_edited_brief_steers_the_research(study, model):
 
 
 async def test_an_edited_question_is_not_searched_in_its_old_words(study, stand_in):
-    edited = await study(angles=1, rounds=1).play("scoper", "planner")
+    edited = await study(depth="medium", angles=1, rounds=1).play("scoper", "planner")
     before = len(stand_in.seen(action="search"))
     edited.edit(PLAN, lambda plan: plan["questions"][0].update(text=BATTERY_TOPIC))
     await edited.play()
@@ -94,7 +94,7 @@ async def test_the_estimate_bounds_what_each_phase_does(study, stand_in):
 
 
 async def test_a_question_taken_out_of_the_plan_leaves_no_dossier(study):
-    edited = await study(rounds=1).play()
+    edited = await study(depth="medium", rounds=1).play()
     edited.edit(PLAN, lambda plan: plan["questions"].pop())
     await edited.play()
     assert [path.name for path in edited.root.glob("02-dossier/*.md")] == ["round01-01.md"]

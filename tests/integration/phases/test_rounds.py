@@ -4,22 +4,12 @@ from research_module.contracts.layout import COVERAGE, EVIDENCE
 from research_module.phases.fanout.challenges import CHALLENGES
 from research_module.phases.fanout.rounds import round_slot
 from research_module.phases.fanout.views import CHECKLIST_VIEW, LOG_VIEW
+from tests.support.stand_in import raising
 
 LEADS = [
     "Which sodium-ion battery safety tests exist?",
     "What did the sodium-ion pilot plant show?",
 ]
-
-
-def raising(texts, progress=40):
-    texts = iter(texts)
-
-    def review(_, usual):
-        text = next(texts, None)
-        emerged = [{"text": text, "heading": "More", "queries": [text], "parent": 1}]
-        return usual | {"emerged": emerged, "progress": progress} if text else usual
-
-    return review
 
 
 def stop(done):
@@ -76,7 +66,7 @@ async def test_nothing_is_answered_without_evidence(study, script):
 
     script("RoundReview", boast)
     script("PassagePicks", lambda p, usual: usual | ({"picks": []} if "costs?" in p.task else {}))
-    coverage = (await study(rounds=1).play()).read(COVERAGE)
+    coverage = (await study(depth="medium", rounds=1).play()).read(COVERAGE)
     assert [entry.status for entry in coverage.questions] == ["answered", "open"]
     assert coverage.progress == 0.5
 

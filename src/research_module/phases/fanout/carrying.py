@@ -16,15 +16,15 @@ from research_module.gather.findings import (
 )
 from research_module.gather.gatherer import Gatherer
 from research_module.gather.holdings import held_ids
-from research_module.text.terms import terms
+from research_module.gather.rewording import ask_the_same
 
 
 def prior_evidence(run: Run, question: SubQuestion) -> list[Evidence]:
     """Empty unless the prior run answered a question that asks for the same things."""
     if not run.has(PRIOR):
         return []
-    prior, asked = run.read(PRIOR), set(terms(question.text))
-    same = next((q for q in prior.answered if asked and set(terms(q.text)) == asked), None)
+    prior = run.read(PRIOR)
+    same = next((q for q in prior.answered if ask_the_same(q.text, question.text)), None)
     if same is None:
         return []
     return [

@@ -15,6 +15,7 @@ from research_module.gather import proposals
 from research_module.gather.describing import number_leads, number_passages, topic_line
 from research_module.gather.holdings import Holdings, recalled_sources
 from research_module.gather.picking import leading_words
+from research_module.gather.rewording import ask_the_same
 from research_module.phases.planner.planning import Commission
 from research_module.prompting.ask import Prompt, ask
 from research_module.prompting.replies import Reply
@@ -52,7 +53,9 @@ class PreResearcher:
 
     async def __call__(self, run: Run, step: Step, commission: Commission) -> list[str]:
         topic = commission.brief.topic
-        if commission.for_the_web:
+        if any(ask_the_same(topic, question.text) for question in commission.answered):
+            material, sources = [], []  # the prior run had this look
+        elif commission.for_the_web:
             kept, kept_names = await self._skim(run, step, topic, await self._recalled(run))
             found, urls = await self._search(step, commission)
             material, sources = [*kept, *found], list(dict.fromkeys([*kept_names, *urls]))

@@ -1,5 +1,6 @@
 """From evidence to proposed claims, within the cap."""
 
+import math
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -8,9 +9,10 @@ from research_module.contracts.calls import Caller
 from research_module.contracts.evidence import Claim, Evidence
 from research_module.contracts.layout import PRIOR
 from research_module.contracts.steps import Step
+from research_module.gather.viewing import counted
 from research_module.phases.synthesis.artifacts import Proposal
 from research_module.phases.synthesis.dossier import Dossier
-from research_module.phases.synthesis.shares import distinct, fair_share
+from research_module.phases.synthesis.shares import by_question, distinct, fair_share
 
 type Passages = Mapping[str, Sequence[Evidence]]  # by question id, best first
 type Claimer = Callable[[Caller, Dossier, Passages], Awaitable[Proposal]]
@@ -44,14 +46,14 @@ class Proposer:
     ) -> Proposal:
         """`spent` claims have been checked already, and count towards the limit."""
         reused = _checked_before(dossier, passages)
-        settled = {each for claim in reused for each in claim.evidence_ids}
-        fresh = {q: [e for e in items if e.id not in settled] for q, items in passages.items()}
-        found = await self.claimer(step, dossier, {q: items for q, items in fresh.items() if items})
+        found = await self.claimer(step, dossier, self._still_to_read(dossier, passages, reused))
         room = None if self.limit is None else max(0, self.limit - spent)
         kept, cut = fair_share(distinct([*found.written, *found.quoted]), room)
         quoted = {claim.id for claim in found.quoted}
         step.summarise(
-            f"{len(kept) + len(reused)} claims" + (f", {len(cut)} over the cap" if cut else ""),
+            counted(len(kept) + len(reused), "claim")
+            + (f", {len(reused)} of them checked in the prior run" if reused else "")
+            + (f", {len(cut)} over the cap" if cut else ""),
             claims=len(kept),
             reused=len(reused),
             cut=len(cut),
@@ -63,6 +65,23 @@ class Proposer:
             uncited=found.uncited,
             cut=cut,
         )
+
+    def _still_to_read(
+        self, dossier: Dossier, passages: Passages, reused: Sequence[Claim]
+    ) -> Passages:
+        """Once reused claims fill a question's share of the cap, only new passages are read."""
+        if not reused:
+            return passages
+        settled = {each for claim in reused for each in claim.evidence_ids}
+        known = {item.id for item in dossier.run.read(PRIOR).evidence}
+        held = by_question(reused)
+        share = max(self.limit // len(passages), 1) if self.limit else math.inf
+        left: dict[str, Sequence[Evidence]] = {}
+        for asked, items in passages.items():
+            done = known if len(held.get(asked, ())) >= share else settled
+            if unread := [item for item in items if item.id not in done]:
+                left[asked] = unread
+        return left
 
 
 def _checked_before(dossier: Dossier, passages: Passages) -> list[Claim]:

@@ -7,6 +7,7 @@ from research_module.contracts.calls import Caller
 from research_module.contracts.plan import SubQuestion
 from research_module.contracts.report import Outline, OutlineSection
 from research_module.contracts.steps import Step
+from research_module.gather.viewing import counted
 from research_module.phases.synthesis.desk import Desk
 from research_module.phases.synthesis.shares import by_question
 
@@ -26,7 +27,9 @@ class Outlining:
     async def __call__(self, desk: Desk) -> Desk:
         async def work(step: Step) -> Outline:
             outline = _filled(await self.outliner(step, desk), desk)
-            step.summarise(f"{len(outline.sections)} sections", sections=len(outline.sections))
+            step.summarise(
+                counted(len(outline.sections), "section"), sections=len(outline.sections)
+            )
             return outline
 
         outline, after = await desk.step("outline", Outline, work, "Outlining the report")

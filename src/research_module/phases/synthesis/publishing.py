@@ -9,6 +9,7 @@ from research_module.contracts.layout import CITATION_AUDIT, REPORT, REPORT_VIEW
 from research_module.contracts.report import CitationAudit, Report, Section, Statement
 from research_module.contracts.steps import Step
 from research_module.evidence.chain import citation_faults, claim_faults
+from research_module.gather.viewing import counted
 from research_module.phases.synthesis.balance import conflicts_of
 from research_module.phases.synthesis.candour import Candour
 from research_module.phases.synthesis.desk import Desk
@@ -34,7 +35,8 @@ async def publish(desk: Desk) -> Desk:
         step.write_text(REPORT_VIEW, render_markdown(report))
         words, cited = words_in(report.sections), len(texts)
         step.summarise(
-            f"{words} words, {len(report.claims)} claims, {cited} sources",
+            f"{counted(words, 'word')}, {counted(len(report.claims), 'claim')}, "
+            f"{counted(cited, 'source')}",
             words=words,
             claims=len(report.claims),
             citations=audit.citations_checked,

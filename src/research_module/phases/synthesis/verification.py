@@ -12,6 +12,7 @@ from research_module.contracts.web import Scholar
 from research_module.evidence.conflicts import find_conflicts
 from research_module.evidence.retractions import blocked_by_retraction, check_retractions
 from research_module.evidence.tiers import grade
+from research_module.gather.viewing import counted
 from research_module.phases.synthesis.artifacts import Ledger, Proposal
 from research_module.phases.synthesis.claims import Passages, Proposer, new_claim, quote_claim
 from research_module.phases.synthesis.desk import Desk
@@ -101,7 +102,8 @@ class Verification:
         green = sum(claim.tier == "green" for claim in claims)
         clashes = sum(conflict.kind == "contradiction" for conflict in conflicts)
         step.summarise(
-            f"{green} of {len(claims)} claims well sourced, {clashes} contradictions",
+            f"{green} of {counted(len(claims), 'claim')} well sourced, "
+            f"{counted(clashes, 'contradiction')}",
             green=green,
             yellow=len(claims) - green,
             contradictions=clashes,
@@ -130,7 +132,7 @@ def summarise_checks(step: Step, passed: int, rejected: Sequence[Rejected]) -> N
 
 def nothing_to_report(rejected: Sequence[Rejected]) -> NoEvidenceError:
     cause = (
-        f"None of the {len(rejected)} claims drawn from the sources passed the checks"
+        f"No claim passed the checks, of {len(rejected)} drawn from the sources"
         if rejected
         else "The sources hold nothing that answers the question"
     )

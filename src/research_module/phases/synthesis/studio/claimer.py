@@ -1,6 +1,7 @@
 """A model states what the passages say, one fact at a time."""
 
 import asyncio
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -68,8 +69,10 @@ class ModelClaimer:
             task=f"{task}\nMost claims: {most}",
             max_output_tokens=(most + 4) * _TOKENS_PER_CLAIM,
         )
+        # A share larger than one call may give is spread over several.
+        per_call = max(most, math.ceil(len(passages) * most / share))
         replies = await ask_in_batches(
-            caller, self.model, prompt, AtomicClaims, most_items=_PASSAGES_PER_CALL
+            caller, self.model, prompt, AtomicClaims, most_items=per_call
         )
         written: list[Claim] = []
         uncited: list[str] = []

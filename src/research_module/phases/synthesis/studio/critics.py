@@ -7,6 +7,7 @@ from research_module.contracts.base import Artifact, Record
 from research_module.contracts.models import Model
 from research_module.contracts.report import Section, Statement
 from research_module.contracts.steps import Step
+from research_module.gather.viewing import counted
 from research_module.phases.synthesis.desk import Desk
 from research_module.phases.synthesis.sections import claim_ids_in, statements_of
 from research_module.phases.synthesis.studio.briefing import (
@@ -75,7 +76,7 @@ async def criticise(model: Model, desk: Desk, name: str, step: Step) -> Critique
         for f in review.faults[:_MOST_FAULTS]
     ]
     searches = [review.search for review in reviews if weighs and review.search.strip()]
-    step.summarise(f"{len(findings)} findings", findings=len(findings))
+    step.summarise(counted(len(findings), "finding"), findings=len(findings))
     return Critique(findings=findings, search=clipped(searches[0], 200) if searches else "")
 
 

@@ -9,6 +9,7 @@ from research_module.gather.assignment import Assignment
 from research_module.gather.findings import Findings, merge_evidence, merge_sources, were_read
 from research_module.gather.gatherer import Gatherer
 from research_module.gather.privacy import is_public
+from research_module.gather.viewing import counted
 from research_module.phases.synthesis.desk import Desk
 from research_module.phases.synthesis.dossier import Dossier
 from research_module.phases.synthesis.verification import Verification
@@ -34,7 +35,7 @@ class GapSearch:
         async def work(step: Step) -> Findings:
             task = Assignment(brief=dossier.brief, question=question, new_sources=room, known=known)
             found = await self.gatherer.gather(dossier.run, step, task)
-            step.summarise(f"{len(found.evidence)} passages", passages=len(found.evidence))
+            step.summarise(counted(len(found.evidence), "passage"), passages=len(found.evidence))
             return found
 
         found, desk = await desk.step("gap/findings", Findings, work, "Searching to fill a gap")

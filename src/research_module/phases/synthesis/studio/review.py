@@ -7,6 +7,7 @@ from functools import partial
 
 from research_module.contracts.models import Model
 from research_module.contracts.steps import Step
+from research_module.gather.viewing import counted
 from research_module.phases.synthesis.artifacts import slot
 from research_module.phases.synthesis.desk import Desk
 from research_module.phases.synthesis.sections import statements_of
@@ -61,7 +62,7 @@ class Review:
                 f"They are listed in {slot('patch', Patch).path}."
             )
         step.summarise(
-            f"{applied} edits, {refused} refused, {structural} structural",
+            f"{counted(applied, 'edit')}, {refused} refused, {structural} structural",
             edits=applied,
             refused=refused,
             structural=structural,
@@ -72,7 +73,9 @@ class Review:
         language = desk.dossier.brief.language
         result = await patch(self.model, desk, hard_to_read(desk.draft, language), step)
         edits, left = len(result.applied), len(hard_to_read(result.draft, language))
-        step.summarise(f"{edits} edits, {left} still hard to read", edits=edits, hard_to_read=left)
+        step.summarise(
+            f"{counted(edits, 'edit')}, {left} still hard to read", edits=edits, hard_to_read=left
+        )
         return result
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from research_module.contracts.base import Artifact, Record
 from research_module.contracts.models import Model
 from research_module.contracts.steps import Step
+from research_module.gather.viewing import counted
 from research_module.phases.synthesis.desk import Desk
 from research_module.phases.synthesis.studio.briefing import (
     ClaimSheet,
@@ -94,7 +95,7 @@ class Viewpoints:
         room = min(room_for_material(self.model, p, AdviserDraft) for p in prompts.values())
         prompt = replace(prompts[name], material=[sheet.overview(room)])
         view = _position(await attempt(step, ask(step, self.model, prompt, AdviserDraft)), sheet)
-        step.summarise(f"{len(view.points)} points", points=len(view.points))
+        step.summarise(counted(len(view.points), "point"), points=len(view.points))
         return view
 
     async def _reconcile(self, desk: Desk, views: dict[str, Position], step: Step) -> Position:
@@ -108,7 +109,7 @@ class Viewpoints:
         reply = await attempt(step, asking()) if views else None
         conflicts = [f"{c.about}: {c.resolution}" for c in reply.conflicts] if reply else []
         step.summarise(
-            f"{len(views)} points of view, {len(conflicts)} conflicts",
+            f"{counted(len(views), 'point')} of view, {counted(len(conflicts), 'conflict')}",
             views=len(views),
             conflicts=len(conflicts),
         )
