@@ -40,6 +40,7 @@ class PreparedPhase:
         try:
             return loop.run_until_complete(self._play(late_by))
         finally:
+            loop.run_until_complete(loop.shutdown_asyncgens())
             loop.close()
 
     def _prepare(self) -> tuple[Phase, PhaseOptions]:
