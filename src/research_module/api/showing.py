@@ -53,7 +53,10 @@ def _dossier(run: StoredRun) -> Shown:
         raise run.lacks("dossier")
     texts = {path.relative_to(run.root).as_posix(): _view(path) for path in paths}
     files: list[JsonValue] = [{"path": path, "text": text} for path, text in texts.items()]
-    return Shown({"dossiers": files}, "\n\n".join(texts.values()), markdown=True)
+    listed = run.root / layout.CHECKLIST_VIEW
+    checklist = _view(listed) if listed.exists() else None
+    text = "\n\n".join(filter(None, [checklist, *texts.values()]))
+    return Shown({"checklist": checklist, "dossiers": files}, text, markdown=True)
 
 
 def _sources(run: StoredRun) -> Shown:

@@ -33,6 +33,7 @@ PLAN_VIEW = "01-aar/research_plan.md"
 EVIDENCE = Slot("02-dossier/evidence.json", EvidenceRegistry)
 SOURCES = Slot("02-dossier/sources.json", SourceRegistry)
 COVERAGE = Slot("02-dossier/coverage.json", Coverage)
+CHECKLIST_VIEW = "02-dossier/rounds/checklist.md"
 
 REPORT = Slot("03-synthesis/report.json", Report)
 CITATION_AUDIT = Slot("03-synthesis/citation_audit.json", CitationAudit)

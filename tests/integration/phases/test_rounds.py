@@ -1,9 +1,9 @@
 from itertools import count
 
-from research_module.contracts.layout import COVERAGE, EVIDENCE
+from research_module.contracts.layout import CHECKLIST_VIEW, COVERAGE, EVIDENCE
 from research_module.phases.fanout.challenges import CHALLENGES
 from research_module.phases.fanout.rounds import round_slot
-from research_module.phases.fanout.views import CHECKLIST_VIEW, LOG_VIEW
+from research_module.phases.fanout.views import LOG_VIEW
 from tests.support.stand_in import raising
 
 LEADS = [

@@ -5,10 +5,11 @@ from itertools import count
 import pytest
 
 from research_module import ResearchModule, research
+from research_module.api.showing import show
 from research_module.api.workspace import read_state
-from research_module.contracts.layout import COVERAGE, REPORT, SOURCES
+from research_module.contracts.layout import CHECKLIST_VIEW, COVERAGE, REPORT, SOURCES
 from research_module.engine import envelopes
-from research_module.phases.fanout.views import CHECKLIST_VIEW, LOG_VIEW
+from research_module.phases.fanout.views import LOG_VIEW
 from research_module.phases.synthesis.artifacts import slot
 from research_module.phases.synthesis.studio.patches import Patch
 from tests.support.in_process import run_phases_in_process
@@ -67,6 +68,7 @@ def test_however_the_loop_stops_a_report_follows(run, script, leads, progress, m
     coverage, checklist = read(output, COVERAGE), text(output, CHECKLIST_VIEW)
     assert (coverage.stop_reason, coverage.rounds) == stop
     assert said in checklist
+    assert show(output.run_path, "dossier").text.startswith(checklist.strip())
     assert checklist.count("## Round ") == coverage.rounds
 
 

@@ -24,7 +24,8 @@ def prior_evidence(run: Run, question: SubQuestion) -> list[Evidence]:
     if not run.has(PRIOR):
         return []
     prior = run.read(PRIOR)
-    same = next((q for q in prior.answered if ask_the_same(q.text, question.text)), None)
+    answered = sorted(prior.answered, key=lambda q: q.text != question.text)  # its twin first
+    same = next((q for q in answered if ask_the_same(q.text, question.text)), None)
     if same is None:
         return []
     return [

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from research_module.contracts.errors import LimitError, ServiceError
-from research_module.contracts.layout import BRIEF
+from research_module.contracts.layout import BRIEF, CHECKLIST_VIEW
 from research_module.contracts.plan import Reflection, SubQuestion
 from research_module.contracts.steps import Step
 from research_module.gather.holdings import holds_private_text
@@ -17,12 +17,7 @@ from research_module.phases.fanout.reflecting import Reflector, reflect_in_priva
 from research_module.phases.fanout.review import Review
 from research_module.phases.fanout.rounds import Round, round_slot
 from research_module.phases.fanout.tasks import Tasks
-from research_module.phases.fanout.views import (
-    CHECKLIST_VIEW,
-    LOG_VIEW,
-    render_checklist,
-    render_log,
-)
+from research_module.phases.fanout.views import LOG_VIEW, render_checklist, render_log
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,6 @@ from research_module.gather.viewing import counted, page, section
 from research_module.phases.fanout.rounds import Round
 from research_module.render.markdown_text import escape
 
-CHECKLIST_VIEW = "02-dossier/rounds/checklist.md"
 LOG_VIEW = "02-dossier/rounds/log.md"
 
 _STOPPED: dict[StopReason | None, str] = {
