@@ -49,6 +49,12 @@ def test_a_run_stores_no_absolute_path(finished):
     assert not [path for path in files if str(research.folder).encode() in path.read_bytes()]
 
 
+def test_a_pdf_with_a_symbol_that_no_font_has_is_written_with_a_warning(research):
+    result = research("run", f"{QUESTION} \U000ffffd", "-s", "handbook", "--output", "out.pdf")
+    assert "Warning: A font is missing" in result.stderr
+    assert (research.folder / "out.pdf").read_bytes().startswith(b"%PDF")
+
+
 @pytest.mark.parametrize("part", ["brief", "aar", "dossier", "sources", "claims", "cost", "trace"])
 def test_each_part_shows_as_text_and_json(finished, part):
     research, _ = finished

@@ -45,6 +45,8 @@ def run_research(
             flaws = deliver_report(root, request.output)
         except ResearchError as error:
             return output.failing_with(error)
+        for flaw in flaws:
+            attendance.watcher.event({"event": "warning", "message": flaw})
         return output.model_copy(update={"warnings": [*output.warnings, *flaws]})
     return output
 
