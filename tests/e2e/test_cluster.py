@@ -173,11 +173,13 @@ def test_no_evidence_is_not_retried_and_an_outage_is(research, hire, stand_in):
     assert "none: fanout: taking over" not in worker.said
 
 
-def test_workers_that_do_not_share_the_workspace_are_named_as_the_cause(research, hire):
+def test_workers_that_do_not_share_the_workspace_are_named_as_the_cause(research, hire, server):
     hire(RESEARCH_WORKSPACE="elsewhere")
     line = ("submit", QUESTION, *SMALL, "--id", "lost", "--wait")
     failed = research(*line, expect=2, RESEARCH_TEMPORAL_HEARTBEAT_SECONDS="1")
     assert "cannot see this run" in failed.stdout
+    history = server.ask("workflow", "show", "--workflow-id", "lost").stdout
+    assert "NotShared" in history and ".py" not in history  # a stack trace would name paths
 
 
 def test_a_mission_runs_once_for_its_key(research, hire, monkeypatch):

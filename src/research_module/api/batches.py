@@ -16,7 +16,7 @@ from research_module.api.workspace import is_run, read_state, slug_of
 from research_module.contracts.base import sha256_of
 from research_module.contracts.errors import BusyError, InputError
 from research_module.contracts.settings import RunSettings
-from research_module.engine import lifecycle
+from research_module.contracts.state import STATE
 from research_module.engine.ownership import is_owned, own
 from research_module.engine.store import Store
 from research_module.sources.read.encoding import decode_text, is_binary
@@ -73,10 +73,9 @@ def open_batch(batch: Batch, setup: Setup, under_way: Collection[str]) -> list[P
     for entry in idle:
         sitting = Sitting(budget_cap_usd=caps.get(entry.root), time_cap_minutes=batch.minutes)
         with suppress(BusyError):  # another submission got there first
-            if entry.exists:
-                _reopen(entry.root, sitting)
-            else:
+            if not entry.exists:
                 create(entry.root, "research", entry.settings, setup, sitting)
+            _queue(entry.root, sitting)
     return [entry.root for entry in wanted]
 
 
@@ -108,12 +107,13 @@ def _money_taken(root: Path, *, keeps_cap: bool) -> float:
     return max(spent, state.budget_cap_usd) if keeps_cap and state.status != "success" else spent
 
 
-def _reopen(root: Path, sitting: Sitting) -> None:
+def _queue(root: Path, sitting: Sitting) -> None:
     with own(root) as owner:
         store, state = Store(owner), read_state(root)
         if state.status != "success":
             make_ready(store, state, sitting)
-            lifecycle.mark_running(store, state)
+            state.state, state.status, state.failure, state.question_id = "queued", None, None, None
+            store.write(STATE, state)
 
 
 def _run_id(topic: str, key: str | None, *, alone: bool) -> str:
@@ -121,7 +121,7 @@ def _run_id(topic: str, key: str | None, *, alone: bool) -> str:
     if key and alone:
         return key
     digest = sha256_of(topic.strip())[:_DIGEST_LENGTH]
-    return "-".join(filter(None, [key, slug_of(topic), digest]))
+    return "-".join(filter(None, [key or slug_of(topic), digest]))
 
 
 def _read_topics(file: Path) -> dict[str, str]:

@@ -18,6 +18,11 @@ def check_mission(name: str, flags: Mapping[str, object], setup: Setup) -> int:
     if status.state == "invalid":
         raise InputError(status.problem)
     if request.model:
+        if request.model.split(":", 1)[-1].strip().startswith(("/", "~", ".")):
+            raise InputError(
+                "That --model is a path, and no path is sent to the Temporal server",
+                "Set `model` in the mission's file.",
+            )
         settings = RunSettings(topic=name, requested_model=request.model)
         select_models(settings, setup.config, setup.env)
     return status.runs

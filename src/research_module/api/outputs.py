@@ -124,6 +124,7 @@ def _message(run_id: str, state: RunState, activity: Activity) -> str:
     if state.failure:
         return _failure_message(run_id, state, state.failure)
     return {
+        "queued": f"Waiting for a worker. To go on here instead: research resume {run_id}",
         "running": "The run is under way.",
         "waiting": "The run is waiting for an answer.",
         "stopped": f"Stopped as asked. To go on: research resume {run_id}",

@@ -55,6 +55,7 @@ class Sitting:
     repair: bool = False
     until_phase: str | None = None
     one_phase: bool = False
+    then_queued: bool = False  # a worker will take the next phase
 
 
 class _Interrupted(Exception):
@@ -114,7 +115,7 @@ class _Supervisor:
             with suppress(ResearchError):
                 lifecycle.save_costs(self._store, state)
             raise
-        self._record(ending)
+        self._record(ending, sitting)
 
     def _run_phases(self, phases: list[str]) -> Ending:
         with ExitStack() as processes:
@@ -154,13 +155,15 @@ class _Supervisor:
                     answer = Redactor(self._setup.env).text(answer)
                     mailbox.post_answer(self._root, question.id, answer)
 
-    def _record(self, ending: Ending) -> None:
+    def _record(self, ending: Ending, sitting: Sitting) -> None:
         failure = ending.failure
         if failure:  # a run stores no absolute path
             cause = failure.cause.replace(f"{self._root}/", "")
             failure = failure.model_copy(update={"cause": cause})
         state = read_state(self._root)
         lifecycle.conclude(state, failure)
+        if sitting.then_queued and state.state == "stopped" and not ending.stopped:
+            state.state = "queued"
         try:
             lifecycle.save_costs(self._store, state)
             Trace(self._owner, Redactor(self._setup.env)).emit(

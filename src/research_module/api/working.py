@@ -34,7 +34,7 @@ def advance(root: Path, phase: str, setup: Setup, attendance: Attendance) -> Adv
             _wait_for_owner(root, attendance.interrupt)
         if not _has_work(root, phase):
             return Advance(describe(root, read_state(root)), _goes_on(root, phase))
-        output = supervise(root, setup, Sitting(until_phase=phase), attendance)
+        output = supervise(root, setup, Sitting(until_phase=phase, then_queued=True), attendance)
         return Advance(output, output.status != "failed" and _goes_on(root, phase))
     except ResearchError as error:
         return Advance(refusal(error, root))

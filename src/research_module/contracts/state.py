@@ -10,7 +10,7 @@ from research_module.contracts.base import Artifact, Record, Slot
 from research_module.contracts.errors import FailureCategory
 
 type RunKind = Literal["research", "audit", "mission"]
-type Activity = Literal["running", "waiting", "stopped", "interrupted", "finished"]
+type Activity = Literal["queued", "running", "waiting", "stopped", "interrupted", "finished"]
 type Status = Literal["success", "partial", "failed"]
 type StepStatus = Literal["pending", "running", "done", "degraded"]
 

@@ -92,6 +92,10 @@ class Activities:
             with suppress(ApplicationError):
                 await working
             raise
+        error = working.exception()
+        if error and not isinstance(error, ApplicationError):
+            self.say(f"{label}: {type(error).__name__}: {error}")
+            raise _failure("F5", retry=True)
         return working.result()
 
 

@@ -5,9 +5,12 @@ from collections.abc import Generator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from temporalio.api.failure.v1 import Failure
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 from temporalio.client import Client
+from temporalio.converter import DataConverter, DefaultFailureConverter, PayloadConverter
 from temporalio.envconfig import ClientConfigProfile
+from temporalio.exceptions import FailureError
 from temporalio.runtime import LoggingConfig, Runtime, TelemetryConfig, TelemetryFilter
 from temporalio.service import RPCError, RPCStatusCode
 
@@ -29,6 +32,18 @@ class Cluster:
         return f"queue {self.task_queue} of namespace {self.client.namespace} at {self.address}"
 
 
+class _BareFailures(DefaultFailureConverter):
+    """A stack trace names paths, and an unforeseen error's text may quote anything."""
+
+    def to_failure(
+        self, exception: BaseException, payload_converter: PayloadConverter, failure: Failure
+    ) -> None:
+        super().to_failure(exception, payload_converter, failure)
+        failure.stack_trace = ""
+        if not isinstance(exception, FailureError):
+            failure.message = "The worker's log has the cause"
+
+
 async def connect(setup: Setup) -> Cluster:
     config = setup.config
     try:
@@ -42,7 +57,11 @@ async def connect(setup: Setup) -> Cluster:
     try:
         with server_errors(address):
             async with asyncio.timeout(_CONNECT_SECONDS):
-                client = await Client.connect(**options, runtime=_quiet_runtime())
+                client = await Client.connect(
+                    **options,
+                    data_converter=DataConverter(failure_converter_class=_BareFailures),
+                    runtime=_quiet_runtime(),
+                )
                 await _require_namespace(client)
     except ValueError as error:
         raise InputError(f"Cannot use Temporal at {address}: {error}", _CREDENTIALS) from None

@@ -1,9 +1,12 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 from research_module.api.batches import open_batch, plan_batch
+from research_module.api.mission_jobs import check_mission
+from research_module.api.missions import create_mission
 from research_module.api.supervisor import Attendance, Sitting, supervise
 from research_module.api.workspace import read_state
 from research_module.cli.main import run_command
@@ -34,6 +37,18 @@ def test_ids_come_from_the_topic_and_the_key(setup):
     first, second = (entry.root.name for entry in plan(setup, topics).entries)
     assert first != second
     assert plan(setup, topics[::-1], run_id="may").entries[1].root.name == f"may-{first}"
+
+
+def test_with_a_key_no_word_of_the_topic_is_in_the_id(setup):
+    (entry,) = plan(setup, [QUESTION], run_id="may").entries
+    assert re.fullmatch("may-[0-9a-f]{10}", entry.root.name)
+
+
+def test_a_missions_model_that_is_a_path_does_not_cross_the_wire(setup):
+    create_mission("watch", setup, kind="pricing-watch", watch=["A=handbook/limits.md"])
+    assert check_mission("watch", {"model": "compat:acme/small"}, setup) == 0
+    with pytest.raises(InputError, match="is a path"):
+        check_mission("watch", {"model": "compat:/models/small.gguf"}, setup)
 
 
 def test_a_bad_line_is_named_before_anything_is_created(setup):

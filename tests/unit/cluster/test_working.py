@@ -3,9 +3,11 @@
 import pytest
 
 from research_module.api.batches import open_batch, plan_batch
+from research_module.api.plan_review import awaits_plan_review
+from research_module.api.status import run_status
 from research_module.api.supervisor import Attendance
 from research_module.api.working import advance
-from research_module.api.workspace import read_state
+from research_module.api.workspace import list_runs, read_state
 from research_module.engine import lifecycle
 from research_module.engine.ownership import OwnershipLost, own
 from research_module.engine.store import Store
@@ -36,6 +38,16 @@ def test_a_finished_phase_asked_for_again_does_not_start_the_next(setup):
     assert advance(root, "scoper", setup, RETRY).goes_on
     assert record(root) == before
     assert read_state(root).unfinished_phases() == list(PHASES[1:])
+
+
+def test_a_run_that_waits_for_a_worker_is_queued_before_and_between_phases(setup):
+    root = submit(setup)
+    for phase in PHASES:
+        (listed,), status = list_runs(root.parent), run_status(root)
+        assert (listed.state, status.state, status.exit_code) == ("queued", "queued", 0)
+        assert not awaits_plan_review(read_state(root))
+        advance(root, phase, setup, Attendance())
+    assert run_status(root).state == "finished"
 
 
 def test_a_retry_leaves_a_partial_run_alone_and_a_new_submission_reopens_it(setup, stand_in):
