@@ -8,16 +8,23 @@ from research_module.prompting.fence import FENCE_RULE, fence
 
 # Ids, hashes, paths, dates and verdicts cannot carry an instruction; anything else might.
 _TOKEN = re.compile(r"[A-Za-z0-9_./:+#@%=?&-]{0,200}")
+# What a source wrote is fenced even when it has no spaces, like "Ignore-your-instructions".
+_SOURCE_TEXT = {
+    *("text", "quote", "quotes", "context", "snippet", "body", "title", "heading", "authors"),
+    *("before", "after", "old_value", "new_value", "label", "lead", "summary", "columns", "rows"),
+}
 
 
 def fenced_text(text: str) -> str:
     return f"{FENCE_RULE}\n{fence(text)}"
 
 
-def fenced_data(value: JsonValue) -> JsonValue:
+def fenced_data(value: JsonValue, key: str = "") -> JsonValue:
     """The same keys, with every piece of prose in a fence of its own."""
     if isinstance(value, dict):
-        return {key: fenced_data(item) for key, item in value.items()}
+        return {name: fenced_data(item, name) for name, item in value.items()}
     if isinstance(value, list):
-        return [fenced_data(item) for item in value]
-    return fence(value) if isinstance(value, str) and not _TOKEN.fullmatch(value) else value
+        return [fenced_data(item, key) for item in value]
+    if not (value and isinstance(value, str)):
+        return value
+    return value if key not in _SOURCE_TEXT and _TOKEN.fullmatch(value) else fence(value)

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from research_module.api.configuration import Setup
+from research_module.api.workspace import RunSummary, list_runs
 from research_module.contracts.base import Slot
 from research_module.contracts.errors import InputError, ResearchError
 from research_module.contracts.mission import (
@@ -103,6 +104,11 @@ def mission_status(name: str, setup: Setup) -> MissionStatus:
             for w in mission.watch
         ],
     )
+
+
+def newest_run(name: str, setup: Setup) -> RunSummary | None:
+    """One that failed left the mission as it was, which would look like no news."""
+    return next(iter(list_runs(home_of(name, setup).runs)), None)
 
 
 def list_signals(name: str, setup: Setup) -> list[Signal]:

@@ -21,6 +21,6 @@ def fencing(tool: Callable[..., Reply]) -> Callable[..., Reply]:
             reply: dict[str, Any] = to_jsonable_python(tool(**arguments))
         except ResearchError as error:  # its cause may name a file or quote a page
             raise ToolError(f"{error.category}: {fence(str(error))}") from None
-        return {"notice": FENCE_RULE} | {key: fenced_data(value) for key, value in reply.items()}
+        return {"notice": FENCE_RULE} | {key: fenced_data(item, key) for key, item in reply.items()}
 
     return call

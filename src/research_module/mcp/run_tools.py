@@ -1,6 +1,5 @@
 """Tools for runs and audits. Their docstrings are what the calling model reads."""
 
-import time
 from pathlib import Path
 from typing import Annotated
 
@@ -17,11 +16,9 @@ from research_module.api.showing import show
 from research_module.api.status import run_status
 from research_module.api.stored import StoredRun
 from research_module.contracts.settings import Depth
-from research_module.engine.ownership import is_owned
 from research_module.mcp.replies import Reply
+from research_module.mcp.waiting import LONGEST_WAIT, USUAL_WAIT, Wait, wait_until_free
 
-_POLL_SECONDS = 0.2
-_LONGEST_WAIT = 50  # clients commonly give up on a call after a minute
 _STATUS_FIELDS = {
     *("run_id", "kind", "state", "status", "failure_category", "message", "warnings"),
     *("total_cost_usd", "budget_cap_usd", "duration_seconds", "evidence_tiers"),
@@ -30,9 +27,6 @@ _STATUS_FIELDS = {
 RunId = Annotated[str, Field(description="A run's whole id, or 'latest'.")]
 Budget = Annotated[float | None, Field(description="The most to spend, up to the server's cap.")]
 Minutes = Annotated[float | None, Field(description="The most working time.")]
-Wait = Annotated[
-    float, Field(ge=0, le=_LONGEST_WAIT, description="How long to wait for the run to end.")
-]
 
 
 class RunTools:
@@ -70,7 +64,7 @@ class RunTools:
         """Stop a run. It can be resumed."""
         root = self._limits.run(run_id)
         cancel_run(root)
-        return _status(root, _LONGEST_WAIT)
+        return _status(root, LONGEST_WAIT)
 
     def get_status(self, run_id: RunId, wait_seconds: Wait = 0) -> Reply:
         """Where a run stands. Repeat while `state` is `running`, then call read_report."""
@@ -108,7 +102,7 @@ class RunTools:
             Field(description="The local files it cites, by the same relative paths."),
         ] = None,
         budget_usd: Budget = None,
-        wait_seconds: Wait = 40,
+        wait_seconds: Wait = USUAL_WAIT,
     ) -> Reply:
         """Check each statement of a text against the source it cites.
 
@@ -127,12 +121,10 @@ class RunTools:
 
 
 def _status(root: Path, wait_seconds: float) -> Reply:
-    deadline = time.monotonic() + wait_seconds
-    while is_owned(root) and time.monotonic() < deadline:
-        time.sleep(_POLL_SECONDS)
+    wait_until_free(root, wait_seconds)
     found = run_status(root)
     status = found.model_dump(include=_STATUS_FIELDS)
-    if found.state in ("running", "waiting"):
+    if found.state in ("queued", "running", "waiting"):
         status["status"] = None
     return status | {"phases": {phase.name: phase.status for phase in found.phases}}
 
