@@ -75,4 +75,11 @@ def test_the_same_id_completes_a_partial_run_and_then_costs_nothing(daily, stand
     calls = len(stand_in.requests)
     assert daily().status == "success"
     assert daily(words=120).failure_category == "F1"
+    assert "different input: source." in daily(source="handbook/limits.md").message
     assert len(stand_in.requests) == calls
+
+
+def test_a_follow_up_of_the_latest_run_can_be_repeated(daily):
+    daily(model="embedded")
+    for _ in range(2):
+        assert daily(model="embedded", id="next", from_run="latest").status == "success"

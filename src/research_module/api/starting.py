@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from research_module.api.configuration import Setup
 from research_module.api.inputs import ResearchModuleInput
-from research_module.api.workspace import find_run, is_run, new_run_id, read_state
+from research_module.api.workspace import LATEST, find_run, is_run, new_run_id, read_state
 from research_module.contracts import layout
 from research_module.contracts.errors import InputError
 from research_module.contracts.settings import DEPTH_BOUNDS, RunSettings
@@ -18,6 +18,15 @@ from research_module.engine.redaction import Redactor
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 # Chosen by the keys present, which may change between two starts of the same line.
 _CHOSEN_BY_KEYS = {"models", "researchers", "searches"}
+_AS_TYPED = {
+    "paths": "source",
+    "urls": "source",
+    "from_run": "from",
+    "report_register": "register",
+    "requested_model": "model",
+    "requested_providers": "provider",
+    "vault_slug": "vault",
+}
 
 
 def plan_run(request: ResearchModuleInput, setup: Setup) -> tuple[Path, RunSettings]:
@@ -50,7 +59,7 @@ def _settings_for(request: ResearchModuleInput, setup: Setup, root: Path) -> Run
 
     config = setup.config
     paths, urls = _split_sources(request.sources)
-    earlier = _earlier_run(request, setup)
+    earlier = _earlier_run(request, setup, root)
     web = request.web or not (paths or urls)
     vault_slug = request.vault_slug
     if earlier:
@@ -107,7 +116,8 @@ def differing_settings(settings: RunSettings, root: Path) -> list[str]:
 
 
 def require_same_settings(settings: RunSettings, root: Path) -> None:
-    if differing := differing_settings(settings, root):
+    if names := differing_settings(settings, root):
+        differing = dict.fromkeys(_AS_TYPED.get(name, name) for name in names)
         raise InputError(
             f"The run {root.name} exists with different input: {', '.join(differing)}",
             "Repeat its first command exactly (only caps may differ), or use another --id.",
@@ -187,10 +197,14 @@ def _readable_path(source: str) -> Path:
     return path
 
 
-def _earlier_run(request: ResearchModuleInput, setup: Setup) -> Path | None:
+def _earlier_run(request: ResearchModuleInput, setup: Setup, later: Path) -> Path | None:
     if request.from_run is None:
         return None
-    root = find_run(setup.config.workspace, request.from_run)
+    reference = request.from_run
+    if reference == LATEST and is_run(later):  # the same line again: by now, it is the latest
+        followed = envelopes.load(later, layout.SETTINGS).from_run
+        reference = os.path.normpath(later / followed) if followed else reference
+    root = find_run(setup.config.workspace, reference)
     state = read_state(root)
     if state.kind != "research" or state.unfinished_phases():
         raise InputError(
