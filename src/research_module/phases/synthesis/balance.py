@@ -10,6 +10,7 @@ from research_module.phases.synthesis.sections import (
     rewritten,
     stated,
     statements_of,
+    with_tables_joined,
     words_in,
 )
 
@@ -75,7 +76,7 @@ def _with_rows_in_tables(section: Section, desk: Desk) -> Section:
             yield ReportBlock(kind=kind, statements=statements, label=label, header=list(columns))
 
     blocks = [b for old in section.blocks for b in ([old] if old.kind == "table" else split(old))]
-    return section.model_copy(update={"blocks": blocks})
+    return section.model_copy(update={"blocks": with_tables_joined(blocks)})
 
 
 def _with_caveats(sections: Sequence[Section], desk: Desk) -> list[Section]:

@@ -66,3 +66,17 @@ def rewritten(
         for section in sections
     ]
     return [section for section in edited if section.blocks]
+
+
+def with_tables_joined(blocks: Iterable[ReportBlock]) -> list[ReportBlock]:
+    """A table that directly follows one with the same columns continues it."""
+    joined: list[ReportBlock] = []
+    for block in blocks:
+        last = joined[-1] if joined else None
+        is_table = block.kind == "table" and not block.label
+        if last and is_table and (last.kind, last.header) == (block.kind, block.header):
+            rows = [*last.statements, *block.statements]
+            joined[-1] = last.model_copy(update={"statements": rows})
+        else:
+            joined.append(block)
+    return joined
