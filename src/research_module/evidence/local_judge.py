@@ -1,15 +1,18 @@
 """Judges paraphrases with the local entailment model, which is loaded only if there is one."""
 
 import asyncio
+import os
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from itertools import batched
+from typing import Protocol, runtime_checkable
 
 from research_module.contracts.calls import Caller
+from research_module.contracts.errors import LimitError
 from research_module.contracts.gate import Ruling
 from research_module.evidence.examination import Examination
 from research_module.evidence.examiner import OpenCase
-from research_module.evidence.passages import Passage
-from research_module.evidence.reading.names import name_positions
+from research_module.evidence.premises import narrow_premise, setting_of, wide_premise
+from research_module.evidence.reading.names import may_be_no_name, name_positions
 from research_module.evidence.rulings import ruling
 from research_module.neural.entailment import Judgement
 
@@ -18,16 +21,23 @@ class EntailmentModel(Protocol):
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]: ...
 
 
+@runtime_checkable
+class _Timed(Protocol):
+    """A caller that works under a time cap, as a run's steps do."""
+
+    def check_time(self) -> None: ...
+
+
 type Loader = Callable[[Callable[[int, int], None]], EntailmentModel | None]
 
 # The model is far stricter than people are, so cross-validation puts the bar this low.
-THRESHOLD = 0.02
+THRESHOLD = 0.05
 # The nearer the wording, the likelier it is that what differs changes the sense.
 _REARRANGED = 0.9
-_ONE_WORD_CHANGED = 0.5
+_SLIGHTLY_CHANGED = 0.5
+_FEW_WORDS = 3
 _CONTRADICTED = 0.9
-_PASSAGES = 3
-_NARROW, _WIDE = 900, 1500  # characters
+_AT_ONCE = 2 * (os.cpu_count() or 1)
 
 
 class LocalJudge:
@@ -39,20 +49,25 @@ class LocalJudge:
     async def judge(self, caller: Caller, cases: Sequence[OpenCase]) -> list[Ruling]:
         rulings = [case.by_code for case in cases]
         paraphrases = [at for at, case in enumerate(cases) if _is_for_the_model(case.examination)]
-        model = await self._model(caller) if paraphrases else None
-        if model is None:
-            return rulings
-        for done, at in enumerate(paraphrases, 1):
-            rulings[at] = await asyncio.to_thread(self._rule, model, cases[at].examination)
-            caller.progress("checking paraphrases", done, len(paraphrases))
+        try:
+            for batch in batched(paraphrases, _AT_ONCE):
+                _check_time(caller)
+                if (model := await self._model(caller)) is None:
+                    break
+                ruled = await asyncio.gather(
+                    *(asyncio.to_thread(self._rule, model, cases[at].examination) for at in batch)
+                )
+                for at, found in zip(batch, ruled, strict=True):
+                    rulings[at] = found
+                done = paraphrases.index(batch[-1]) + 1
+                caller.progress("checking paraphrases", done, len(paraphrases))
+        except LimitError as error:
+            caller.degrade(error)
         return rulings
 
     def _rule(self, model: EntailmentModel, examination: Examination) -> Ruling:
-        """The closest passages first. Only if they fall short is more of the source read."""
         claim, passage = examination.claim.text, examination.passage
-        new_words = _new_words(examination)
-        threshold = {0: _REARRANGED, 1: _ONE_WORD_CHANGED}.get(new_words, self._threshold)
-        premises = [_narrow_premise(examination)] + [_wide_premise(examination)] * bool(new_words)
+        threshold, premises = self._test_for(examination)
         for premise in dict.fromkeys(premises):
             (judgement,) = model.judge([(premise, claim)])
             if judgement.entailed >= max(threshold, judgement.contradicted):
@@ -61,8 +76,24 @@ class LocalJudge:
                 return ruling("contradicted", "The closest passage says otherwise.", passage)
         return ruling("unsupported", examination.objections[0].reason, passage)
 
+    def _test_for(self, examination: Examination) -> tuple[float, list[str]]:
+        """The bar, and what to read in turn until the claim clears it.
+
+        More text also means more to confuse, so a claim that clearly restates one passage is
+        compared with that passage alone.
+        """
+        new_words, premises = _new_words(examination), [narrow_premise(examination)]
+        if not new_words:
+            return _REARRANGED, premises
+        if new_words <= _FEW_WORDS and _shares_an_amount(examination):
+            return _SLIGHTLY_CHANGED, premises
+        premises.append(wide_premise(examination))
+        premises += [setting_of(examination.passage)] if examination.passage else []
+        return _SLIGHTLY_CHANGED if new_words == 1 else self._threshold, premises
+
     async def _model(self, caller: Caller) -> EntailmentModel | None:
         def show(done: int, total: int) -> None:
+            _check_time(caller)
             caller.progress("downloading the entailment model", done, total)
 
         if self._loading is None:
@@ -73,6 +104,11 @@ class LocalJudge:
         return model
 
 
+def _check_time(caller: Caller) -> None:
+    if isinstance(caller, _Timed):
+        caller.check_time()
+
+
 def _is_for_the_model(examination: Examination) -> bool:
     """It reads only English."""
     english = examination.claim.language == "en"
@@ -81,26 +117,11 @@ def _is_for_the_model(examination: Examination) -> bool:
 
 def _new_words(examination: Examination) -> int:
     """Names do not count: another name is never another way to say the same thing."""
-    names = name_positions(examination.claim)
+    claim = examination.claim
+    names = [at for at in name_positions(claim) if not may_be_no_name(claim, at)]
     return sum(at not in names for match in examination.matches for at in match.missing)
 
 
-def _narrow_premise(examination: Examination) -> str:
-    """With only as much context as supplies words of the claim."""
-    passages = sorted(examination.support(_PASSAGES), key=lambda passage: passage.start)
-    wanted = examination.claim.keys.difference(*(passage.sentence.keys for passage in passages))
-    context = [part for part in passages[0].context if part is not passages[0].header]
-    lines = [f"{part.text.rstrip('.')}." for part in context if wanted & part.keys]
-    lines += [passage.spelt_out() for passage in passages]
-    return " ".join(dict.fromkeys(lines))[:_NARROW]
-
-
-def _wide_premise(examination: Examination) -> str:
-    chosen: list[Passage] = []
-    room = _WIDE
-    for passage in dict.fromkeys([*examination.support(_PASSAGES + 2), *examination.passages]):
-        if len(passage.spelt_out()) <= room or not chosen:
-            chosen.append(passage)
-            room -= len(passage.spelt_out()) + 1
-    chosen.sort(key=lambda passage: passage.start)
-    return " ".join(dict.fromkeys(passage.spelt_out() for passage in chosen))[:_WIDE]
+def _shares_an_amount(examination: Examination) -> bool:
+    amounts = {at for at, f in examination.claim.figures.items() if not f.dates and not f.loose}
+    return any(amounts & match.pairs.keys() for match in examination.matches)

@@ -48,6 +48,13 @@ def test_a_paraphrase_is_unchecked_without_a_model():
         ("Arvo was not profitable until 2019.", "Arvo became profitable in 2019."),
         ("The drug may lower blood pressure.", "A study suggests the drug lowers blood pressure."),
         ("Fees fell from $90 in 2010 to $14 in 2023.", "By 2023, fees had sunk to $14."),
+        ("Ridership fell 4% in 2024.", "Passenger numbers fell 4% in 2024."),
+        ("Quill 4 removes support for tapes.", "Quill 4 no longer supports tapes."),
+        ("Ito sat on the U.S. Supreme Court.", "Ito sat on the United States Supreme Court."),
+        (
+            "Nausea occurred in 18% of patients on Velmora and in 6% of those on placebo.",
+            "Nausea was commoner with Velmora (18%) than with placebo (6%).",
+        ),
     ],
 )
 def test_code_leaves_a_fair_paraphrase_to_a_model(text, paraphrase):
@@ -104,6 +111,7 @@ def test_a_figure_is_not_lent_to_the_name_it_is_compared_with():
             "The Pro edition costs $12, while the Lite edition costs $4.",
             "The Lite edition costs $12.",
         ),
+        ("Arvo grew 18% and Belmek grew 6%.", "Belmek (18%) outgrew Arvo (6%)."),
         ("The Lite edition costs $4.", "The Pro edition costs $4."),
         ("The pumps are made in Peru.", "Siemens has pumps made in Peru."),
         ("The pumps are made in Peru.", "Boeing said the pumps are made in Peru."),

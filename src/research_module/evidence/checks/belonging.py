@@ -20,9 +20,10 @@ def own_words(sentence: Sentence, at: int, is_rival: Callable[[Figure], bool]) -
     shared: list[Token] = []
     lead: list[Token] = []
     last = shared
-    for clause, group in groupby(sentence.content, key=lambda place: tokens[place].clause):
+    clauses = _clauses(sentence, marks)
+    for clause, group in groupby(sentence.content, key=clauses.__getitem__):
         places = list(group)
-        inside = [mark for mark in marks if tokens[mark].clause == clause]
+        inside = [mark for mark in marks if clauses[mark] == clause]
         if not inside:
             # A bracket, and what follows it, goes on with the clause before.
             opening = next(token for token in tokens if token.clause == clause)
@@ -63,6 +64,19 @@ def direction(sentence: Sentence, at: int) -> str:
         if other.key in (UP, DOWN) and other.clause == token.clause
     ]
     return min(moves)[1] if moves else ""
+
+
+def _clauses(sentence: Sentence, marks: list[int]) -> list[int]:
+    """Each token's clause. In "Arvo (18%) and Belmek (6%)" a figure joins the words before it."""
+    tokens = sentence.tokens
+    taken = {tokens[mark].clause for mark in marks}
+    joined = {
+        tokens[mark].clause
+        for mark in marks
+        if mark and sentence.text[: tokens[mark].start].endswith("(")
+        if tokens[mark].clause - 1 not in taken
+    }
+    return [token.clause - (token.clause in joined) for token in tokens]
 
 
 def _lead(words: list[Token], earlier: list[Token]) -> list[Token]:

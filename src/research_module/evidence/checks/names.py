@@ -9,6 +9,7 @@ from research_module.evidence.matching import Match
 from research_module.evidence.passages import SourceReader
 from research_module.evidence.reading.names import (
     is_capitalised,
+    may_be_no_name,
     name_positions,
     proper_names,
     unspaced_names,
@@ -20,6 +21,7 @@ from research_module.text.terms import fold
 _ADJECTIVE_ENDING = re.compile(r"(?<=.{4})(?:i?an|n|ese|ish|i|a|e)$")
 _SHORTEST_COMPOUND = 6  # letters, as in "Health care" for "Healthcare"
 _MUTUAL = frozenset({"with", "and", "or", "mit", "und"})
+_CAPITALISED_PAIR = re.compile(r"\b(?=([A-Z][a-z]+ [A-Z][a-z]+)\b)")
 _CAPITALISED_RUN = re.compile(r"[A-Z]\w*(?: (?:of |and |the |for )*[A-Z]\w*)+")
 
 
@@ -40,9 +42,16 @@ def unknown_names(
     abbreviated = [
         run.span() for run in _CAPITALISED_RUN.finditer(claim.text) if known(_initials(run[0]))
     ]
+    abbreviated += [
+        pair.span(1)
+        for pair in _CAPITALISED_PAIR.finditer(claim.text)
+        if any(_has_short_form(pair[1], text) for text in texts)
+    ]
     for at in name_positions(claim):
         token = claim.tokens[at]
         if known(token.key) or any(start <= token.start < end for start, end in abbreviated):
+            continue
+        if may_be_no_name(claim, at):
             continue
         if not any(_has_other_form(token, text, claim.language) for text in texts):
             yield token.text.removesuffix("'s")
@@ -59,6 +68,12 @@ def check_roles(match: Match) -> Iterator[Objection]:
 
 def _initials(run: str) -> str:
     return "".join(word[0] for word in run.split() if word[0].isupper() and word != "The").lower()
+
+
+def _has_short_form(pair: str, text: str) -> bool:
+    """ "U.S." for the first two words of "United States Navy", or "PayPal" for "Pay Pal"."""
+    one, other = pair.split()
+    return bool(re.search(rf"\b(?:{one[0]}\.?{other[0]}|{one}{other})\b", text))
 
 
 def _has_other_form(token: Token, text: str, language: str) -> bool:
@@ -88,9 +103,16 @@ def _substituted(match: Match) -> Iterator[Objection]:
             slot = theirs.index(match.pairs[beside]) - step if beside in match.pairs else -1
             if 0 <= slot < len(theirs) and theirs[slot] in names:
                 other = match.source.tokens[theirs[slot]]
+                if _abbreviates(other, match.claim) or _abbreviates(token, match.source):
+                    continue
                 if other.key not in match.claim.keys and _only_difference(match, at):
                     reason = f"The source says this of {other.text}, not of {token.text}."
                     yield Objection("contradicted", reason, match.passage)
+
+
+def _abbreviates(token: Token, sentence: Sentence) -> bool:
+    is_short = token.text.isupper() and len(token.text) > 1
+    return is_short and _has_other_form(token, sentence.text, sentence.language)
 
 
 def _another_subject(match: Match) -> Iterator[Objection]:

@@ -14,6 +14,7 @@ _NEGATIVE = re.compile(
     r"(?:un(?!der|it|iv)|in(?!c[lr]|tr|te|st|fo)|im(?=p[eo]s|m)|dis|non|ir|il)\w{4}|\w+less$"
     r"|(?:off|only|free|zero|same)$|absen|miss|exclu|omit|avoid|prevent|forb|prohib|ignor|skip|optional"
 )
+_ENDING = re.compile("remov|drop|stop|ceas|discontinu|end(?:s|ed)$|disabl", re.IGNORECASE)
 
 
 def check_negation(match: Match) -> Iterator[Objection]:
@@ -47,8 +48,16 @@ def _added(match: Match, at: int) -> Objection:
     cue = match.claim.tokens[at]
     elsewhere = any(token.is_negative for token in match.source.tokens) and match.missing
     certain = shared and match.coverage >= _SAME_WORDING and not elsewhere
+    certain = certain and not _is_ended(match, scope[0])
     reason = f"The source says this without {quoted(cue.text)}."
     return Objection("contradicted" if certain else "unchecked", reason, match.passage)
+
+
+def _is_ended(match: Match, at: int) -> bool:
+    """ "No longer supports" may stand for "removes support"."""
+    place = match.pairs.get(at, 0)
+    before = match.source.tokens[max(0, place - 1) : place]
+    return any(_ENDING.match(token.text) and token.key not in match.claim.keys for token in before)
 
 
 def _same_negations(match: Match, mine: list[int], theirs: list[Governing]) -> bool:

@@ -23,9 +23,10 @@ _AMOUNT = re.compile(
 )
 _BOUNDS_BEFORE: dict[Bound, str] = {
     "below": "no more than|not more than|up to|at most|less than|fewer than|under|below|within"
-    "|a maximum of|as (?:many|much|high) as|bis zu|höchstens|weniger als|unter|<=?|≤"
-    "|最多|不到|不足|不超过|低于|少于|最大|高达",
+    "|limited to|capped at|a maximum of|as (?:many|much|high) as|bis zu|höchstens|weniger als|unter"
+    "|<=?|≤|最多|不到|不足|不超过|低于|少于|最大|高达",
     "above": "no (?:less|fewer) than|not less than|more than|greater than|over|above|at least"
+    "|top(?:s|ped|ping)|surpass(?:es|ed|ing)?"
     "|exceed(?:s|ed|ing)?|in excess of|a minimum of|upwards of|mehr als|über|mindestens|>=?|≥"
     "|超过|至少|逾|高于|多于|少なくとも",
     "about": "about|around|roughly|approximately|approx\\.|nearly|almost|close to|circa|ca\\."

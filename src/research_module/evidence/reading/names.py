@@ -16,7 +16,7 @@ _GERMAN_DETERMINER = re.compile(r"d(?:er|ie|as|e[mns])|[a-zäöüß]+e[mnrs]?|ei
 _AFTER_A_COMMON_WORD = frozenset({"the", "a", "an", "of", "your", "its", "their", "this", "that"})
 _SINGULAR_VERBS = frozenset({"has", "was", "is", "does", "says", "expects", "believes"})
 _SPEAKING_VERBS = frozenset({"said", "says", "announced", "reported", "expects", "believes"})
-_OPENS_A_SENTENCE = re.compile(r"[.!?:;|\"“„‘—]")
+_OPENS_A_SENTENCE = re.compile(r"[.!?:;|\"“„‘—]| – ")
 _UNSPACED_NAME = re.compile(
     r"(?<=株式会社)[\u30a1-\u30fc]+|[\u30a1-\u30fc]{2,}(?=社|氏|株式会社|電機|工業|製薬|商事|銀行|大学)"
     r"|(?![^\W]?[该本这那家的子母等各])[\u4e00-\u9fff]{2}(?=公司|集团|大学|银行|研究所)"
@@ -37,6 +37,12 @@ def name_positions(sentence: Sentence) -> list[int]:
 def proper_names(sentence: Sentence) -> set[str]:
     """The keys of those names that are no common word, so "Acme" but not the "Team" plan."""
     return {sentence.tokens[at].key for at in name_positions(sentence)} - _common_keys()
+
+
+def may_be_no_name(sentence: Sentence, at: int) -> bool:
+    """An ordinary English word that has a capital because it opens the sentence."""
+    word = sentence.tokens[at].text
+    return at == 0 and word.istitle() and word.lower() in _lower_case_words()
 
 
 def unspaced_names(text: str) -> list[str]:
@@ -90,6 +96,13 @@ def _is_german_name(sentence: Sentence, at: int) -> bool:
         return False
     token = sentence.tokens[at]
     return token.key not in _common_keys() and not _GERMAN_NOUN.search(token.text)
+
+
+@cache
+def _lower_case_words() -> frozenset[str]:
+    """Words that DeBERTa-v3's vocabulary finds at least twice as often without a capital."""
+    path = Path(__file__).with_name("lower_case_words.txt")
+    return frozenset(path.read_text(encoding="utf-8").split())
 
 
 @cache
