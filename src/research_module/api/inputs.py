@@ -35,7 +35,10 @@ _FOR_ONE_SITTING = {
 
 
 def _as_texts(value: Any) -> Any:
-    values: Any = [value] if isinstance(value, str | Path) else value or []
+    if value is None:
+        return []
+    several = hasattr(value, "__iter__") and not isinstance(value, str)
+    values: Any = value if several else [value]
     return [str(item) if isinstance(item, Path) else item for item in values]
 
 

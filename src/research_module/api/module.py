@@ -11,7 +11,7 @@ from research_module.api.runs import run_research
 from research_module.api.supervisor import Attendance
 from research_module.api.verification import verify_run
 from research_module.contracts.config import ResearchModuleConfig
-from research_module.contracts.errors import ResearchError
+from research_module.contracts.errors import IntegrityError, ResearchError
 
 
 class ResearchModule:
@@ -60,7 +60,8 @@ def _run(
     request: ResearchModuleInput, config: ResearchModuleConfig | None, attendance: Attendance
 ) -> ResearchModuleOutput:
     try:
-        setup = load_setup(config)
+        return run_research(request, load_setup(config), attendance)
     except ResearchError as error:
         return refusal(error)
-    return run_research(request, setup, attendance)
+    except Exception as error:  # a bug is F5, which also comes back in the output
+        return refusal(IntegrityError(f"Internal error: {type(error).__name__}: {error}"))

@@ -18,19 +18,20 @@ _LEVEL_MARKS = {"ok": "✓", "warn": "!", "fail": "✗"}
 def verify(run: options.RunReference = "latest", as_json: options.Json = False) -> int:
     """Re-check a run's hashes and chain of proof. Needs no network and no key."""
     from research_module.api.verification import verify_run
+    from research_module.gather.viewing import counted
 
     result = verify_run(locate(run))
+    files = counted(result.files_checked, "file")
     if as_json:
         terminal.out_json(result.model_dump(mode="json"))
     elif not result.ok:
         terminal.out("\n".join([f"{result.run_id} does not verify:", *result.faults]))
     elif result.has_report:
-        terminal.out(
-            f"{result.run_id} verifies: {result.files_checked} files, "
-            f"{result.claims_checked} claims and {result.quotes_checked} quotes."
-        )
+        claims = counted(result.claims_checked, "claim")
+        quotes = counted(result.quotes_checked, "quote")
+        terminal.out(f"{result.run_id} verifies: {files}, {claims} and {quotes}.")
     else:
-        terminal.out(f"{result.run_id} has no report; its {result.files_checked} files are intact.")
+        terminal.out(f"{result.run_id} has no report; no fault in its {files}.")
     return 0 if result.ok else 1
 
 

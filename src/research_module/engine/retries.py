@@ -7,7 +7,7 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
 from tenacity.wait import wait_exponential_jitter
 
 from research_module.contracts.calls import CallKind
-from research_module.contracts.errors import ServiceError
+from research_module.contracts.errors import LimitError, ServiceError
 from research_module.engine.clock import Clock
 
 _BACKOFF = wait_exponential_jitter(initial=0.5, max=30, jitter=0.25)
@@ -38,8 +38,9 @@ def retry_policy(
         return unreachable and waited and not ever_answered()
 
     async def sleep(seconds: float) -> None:
+        clock.check()
         if seconds >= clock.left:
-            raise clock.limit_error()
+            raise LimitError("A service asks for a wait that would pass the time cap")
         await asyncio.sleep(seconds)
 
     return AsyncRetrying(

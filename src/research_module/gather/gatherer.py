@@ -167,6 +167,9 @@ def _report_trouble(step: Step, scouted: Scouted, reading: Reading) -> list[Rese
     if outages and not (reading.pages or reading.met_again):
         cause = f"Could not read {outages[0].name}: {outages[0].access_note}"
         shortfalls.append(ServiceError("unavailable", cause, "Resume to try again."))
+    if reading.pages and all(page.source.transient for page in reading.pages):
+        first = reading.pages[0].source
+        step.warn(f"Could not read {first.name}: {first.access_note}")
     for name, error in scouted.errors.items():
         if name == OWN_SEARCH or isinstance(error, LimitError) or not any(scouted.leads.values()):
             shortfalls.append(error)

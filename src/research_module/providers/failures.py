@@ -57,7 +57,7 @@ _NEXT_STEPS: dict[ServiceFault, str] = {
     "not_found": "Check {0.url_variable}.",
     "bad_request": "Check the model's id and {0.url_variable} with `research doctor`.",
     "refused": "Reword the topic, or choose another model with --model.",
-    "job_lost": "Resuming the run starts a new job.",
+    "job_lost": "Try again later.",
 }
 
 

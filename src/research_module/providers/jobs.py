@@ -32,13 +32,21 @@ async def finish_job(
         if not (job_id := created["id"].text):
             raise failure(account, "job_lost", "gave its job no id", maybe_billed=True)
         job.started(job_id)
-    wait = _FIRST_WAIT_SECONDS
+    wait, was_answering = _FIRST_WAIT_SECONDS, False
     while True:
         await asyncio.sleep(wait)
-        state = await _poll_once(account, poll, job_id)
+        wait = min(wait * _BACK_OFF, _LONGEST_WAIT_SECONDS)
+        try:
+            state = await _poll_once(account, poll, job_id)
+        except ServiceError as error:
+            # Among hundreds of polls a few will fail, and must not use up a paid job's retries.
+            if not (was_answering and error.retryable):
+                raise
+            wait, was_answering = max(wait, error.retry_after or 0), False
+            continue
         if state["status"].text not in _RUNNING:
             return state.value
-        wait = min(wait * _BACK_OFF, _LONGEST_WAIT_SECONDS)
+        was_answering = True
 
 
 def check_finished(account: Account, reply: Tree) -> None:

@@ -50,6 +50,7 @@ def test_an_explicit_cap_wins_then_the_runs_then_the_configs(where, monkeypatch)
 def test_failures_come_back_in_the_output(tmp_path):
     assert research("short").failure_category == "F1"
     assert research(QUESTION, colour="red").failure_category == "F1"
+    assert research(QUESTION, source=7).failure_category == "F1"
     assert research(resume="nothing", workspace=tmp_path).failure_category == "F1"
 
 
@@ -75,3 +76,8 @@ def test_the_public_names_resolve_and_load_lazily():
     assert all(getattr(research_module, name) for name in research_module.__all__)
     probe = "import sys, research_module.cli.main; sys.exit('pydantic' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
+
+
+def test_a_phase_that_cannot_be_started_is_f5_and_not_an_exception(where, monkeypatch):
+    monkeypatch.setattr(sys, "executable", "/no/such/python")
+    assert research(QUESTION, **where).failure_category == "F5"

@@ -150,3 +150,10 @@ async def test_with_the_web_down_files_still_answer_and_the_rest_is_not_called_e
     assert quokkas.status == "answered"
     assert "search failed" in lake.failure
     assert len(stand_in.seen(action="search")) == 1
+
+
+async def test_excerpts_that_stand_in_for_an_outage_are_a_warning(study, stand_in):
+    stand_in.fail("server_error", action="page")
+    done = await study(model="embedded", rounds=1).play()
+    assert {source.access for source in done.sources_read()} == {"excerpt"}
+    assert "Only an excerpt was read" in done.warnings()

@@ -66,6 +66,16 @@ async def test_after_a_failed_poll_the_same_job_is_polled(stand_in, env, vendor)
     assert [request.action for request in stand_in.requests] == ["research", *["poll"] * 3]
 
 
+async def test_scattered_failed_polls_are_passed_over_but_two_in_a_row_are_not(stand_in, env):
+    stand_in.set(job_polls=2)
+    stand_in.fail("server_error", action="poll", nth=2)
+    answer, _ = await outcome(research_call("openai", env))
+    assert answer.leads
+    stand_in.fail("server_error", action="poll", after=1)
+    error, _ = await outcome(research_call("openai", env))
+    assert error.retryable
+
+
 @pytest.mark.parametrize("vendor", WITH_JOBS)
 @pytest.mark.parametrize("kind", ["job_failed", "job_expired"])
 async def test_a_lost_job_has_an_unknown_cost(stand_in, env, vendor, kind):
