@@ -74,7 +74,7 @@ def skill_texts() -> dict[str, str]:
 
 
 def _folders_of(agent: str) -> _Folders | None:
-    name = re.sub(r"[ _-](code|cli|agent)$", "", agent.strip().lower())
+    name = re.sub(r"^(github|google|openai)[ _-]|[ _-](code|cli|agent)$", "", agent.strip().lower())
     if name not in AGENTS:
         raise InputError(f"There is no agent {agent!r}", f"Choose from {', '.join(AGENTS)}.")
     return AGENTS[name]

@@ -10,8 +10,10 @@ from research_module.prompting.fence import FENCE_RULE, fence
 _TOKEN = re.compile(r"[A-Za-z0-9_./:+#@%=?&-]{0,200}")
 # What a source wrote is fenced even when it has no spaces, like "Ignore-your-instructions".
 _SOURCE_TEXT = {
-    *("text", "quote", "quotes", "context", "snippet", "body", "title", "heading", "authors"),
-    *("before", "after", "old_value", "new_value", "label", "lead", "summary", "columns", "rows"),
+    *("text", "safe_text", "quote", "quotes", "context", "snippet", "body", "summary", "lead"),
+    *("title", "heading", "headings", "label", "anchor", "authors", "tags"),
+    *("table_header", "header", "columns", "rows", "cells"),
+    *("before", "after", "old_value", "new_value"),
 }
 
 

@@ -14,6 +14,7 @@ from research_module.vault.front_matter import BrokenFrontMatter, Fields, read_f
 _NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 _DOMAIN = re.compile(r"(?:\*?\.)?([\w-]+(?:\.[\w-]+)*)/?")
 _METADATA = re.compile(r"^metadata:[ \t]*\n((?:[ \t].*\n|\n)+)", re.MULTILINE)
+_PLAIN_DESCRIPTION = re.compile(r"^description:[ \t]+([^\s'\"|>].*)\n(?![ \t])", re.MULTILINE)
 _LONGEST_NAME = 64
 _LONGEST_DESCRIPTION = 1024
 
@@ -48,6 +49,8 @@ def read_skill(path: Path) -> Skill:
 
 def _fields(text: str) -> Fields:
     """The Agent Skills format keeps a tool's own fields under `metadata`; either place will do."""
+    # People write "Use when: ..." or "issue #4" unquoted, which YAML would refuse or cut short.
+    text = _PLAIN_DESCRIPTION.sub(r"description: >\n  \1\n", text, count=1)
     try:
         fields = read_fields(text)
         if nested := _METADATA.search(split(text)[0]):

@@ -70,6 +70,14 @@ def test_a_broken_skill_is_one_warning_and_spares_the_others(tmp_path, content):
     assert [skill.name for skill in found.skills] == ["sound"]
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_description_needs_no_quotes_for_a_colon_or_a_hash(tmp_path, newline):
+    description = "Use when: backups are the #1 concern."
+    lines = ["---", "name: backups", f"description: {description}", "---", ""]
+    (skill,) = read_skills(write_skill(tmp_path, newline.join(lines))).skills
+    assert skill.description == description
+
+
 def test_a_long_body_and_a_missing_folder_are_mentioned(tmp_path):
     found = read_skills(write_skill(tmp_path, GOOD + "word " * 1000))
     assert len(found.skills[0].body) == 4000 and "cut" in found.warnings[0]

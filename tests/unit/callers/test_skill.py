@@ -73,6 +73,7 @@ def test_the_default_is_a_valid_skill_in_both_shared_folders():
     [
         ("Claude Code", True, "home/.claude/skills"),
         ("gemini-cli", False, "project/.agents/skills"),
+        ("GitHub Copilot", True, "home/.agents/skills"),
         ("windsurf", False, "project/.windsurf/skills"),
         ("windsurf", True, "home/.codeium/windsurf/skills"),
         ("zcode", False, "project/.zcode/skills"),
