@@ -131,6 +131,11 @@ def test_a_branch_that_holds_code_is_refused_and_never_pushed(checkout):
     assert list(played.steps) == ["prepare", "restore"]
 
 
+def test_a_name_that_no_branch_can_have_is_refused_before_the_mission_runs(checkout, tmp_path):
+    with pytest.raises(InputError, match="cannot name a branch"):
+        StateBranch(tmp_path / "runs", "rivals", "my state").restore()
+
+
 def test_an_unreachable_origin_is_not_taken_for_a_first_run(checkout, tmp_path):
     shutil.rmtree(tmp_path / "origin.git")
     with pytest.raises(ServiceError, match="ls-remote"):
@@ -160,6 +165,7 @@ def test_a_job_run_again_has_the_same_id_even_with_a_higher_cap():
         ({"question": QUESTION, "audit": "paper.md"}, "exactly one"),
         ({"audit": "paper.md", "sources": "handbook"}, "sources does not apply"),
         ({"question": QUESTION, "arguments": "--since '2020"}, "arguments cannot be read"),
+        ({"question": QUESTION, "arguments": "--help"}, "cannot ask for help"),
         ({"mission": "rivals", "require-baseline": "yes"}, "true or false"),
     ],
 )

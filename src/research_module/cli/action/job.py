@@ -75,6 +75,9 @@ class Job:
 
     def _arguments(self) -> list[str]:
         try:
-            return shlex.split(self.input("arguments"))
+            words = shlex.split(self.input("arguments"))
         except ValueError as error:
             raise InputError(f"The input arguments cannot be read: {error}") from None
+        if {"-h", "--help"} & set(words):
+            raise InputError("The input arguments cannot ask for help, which gives no result")
+        return words

@@ -37,6 +37,7 @@ class StateBranch:
 
     def restore(self) -> None:
         """The branch wins over the cache. Only a branch that is known to be absent is skipped."""
+        self._require_valid_name()
         if not self._git("ls-remote", "origin", self._remote):
             self._git("update-ref", "-d", self._fetched)
             return
@@ -67,6 +68,15 @@ class StateBranch:
         message = f"Update the state of {self._mission}"
         commit = self._git("commit-tree", tree, "-m", message, *(["-p", parent] if parent else []))
         self._git("push", "--quiet", "--no-verify", "origin", f"{commit}:{self._remote}")
+
+    def _require_valid_name(self) -> None:
+        """Otherwise only the push would say so, after the mission had run."""
+        try:
+            self._git("check-ref-format", self._remote)
+        except ServiceError:
+            raise InputError(
+                f"{self._name!r} cannot name a branch", "Check the inputs mission and state-branch."
+            ) from None
 
     def _require_ours(self) -> None:
         """Saving replaces every file on the branch."""
