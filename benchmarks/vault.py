@@ -65,10 +65,13 @@ def measure(count: int) -> dict[str, tuple[float, float]]:
             assert all(found["results"] for _, _, found in runs)
             walls, cpus, _ = zip(*runs, strict=True)
             figures[f"search, {label} words"] = (statistics.median(walls), statistics.median(cpus))
-        (notes / "note-0.md").write_text("Rewritten 0451.", encoding="utf-8")
-        wall, cpu, found = timed(workspace, "search", "0451")
-        assert found["total"] == 1
-        return {**figures, "search after an edit": (wall, cpu)}
+        for label, added in (("text", "0451"), ("links", "0452 [[note-1]] [[note-2]]")):
+            with (notes / "note-0.md").open("a", encoding="utf-8") as note:
+                note.write(f"{added}\n")
+            wall, cpu, found = timed(workspace, "search", added[:4])
+            assert found["total"] == 1
+            figures[f"search after an edit to a note's {label}"] = (wall, cpu)
+        return figures
 
 
 def _children_cpu() -> float:

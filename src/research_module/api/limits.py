@@ -13,7 +13,7 @@ from research_module.api.inputs import ResearchModuleInput, parse_input
 from research_module.api.starting import local_path
 from research_module.api.workspace import LATEST, find_run, is_run, read_state
 from research_module.contracts import layout
-from research_module.contracts.errors import InputError, ServiceError
+from research_module.contracts.errors import InputError, ServiceError, UnknownError
 from research_module.engine import envelopes
 
 _LONGEST_ID = 100
@@ -21,10 +21,6 @@ _LONGEST_ID = 100
 
 class ForbiddenError(InputError):
     """The request is well formed, but only the owner's terminal may make it."""
-
-
-class UnknownError(InputError):
-    """The request names something that does not exist."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +52,7 @@ class Limits:
         if request.from_run is not None:
             update["from_run"] = str(self._followed_run(request.from_run, request))
         if request.resume_run_id is not None:
-            root = self.run(request.resume_run_id)
+            root = self.resumable_run(request.resume_run_id)
             update |= {"resume_run_id": str(root), **self._lowered_caps(root, request)}
         elif request.run_id and is_run(root := self.setup.config.workspace / request.run_id):
             update |= self._lowered_caps(root, request)
@@ -71,6 +67,24 @@ class Limits:
         if not (plain and 0 < len(_as_file_name(run_id)) < 255 and is_run(workspace / run_id)):
             raise UnknownError(f"There is no run {run_id[:_LONGEST_ID]!r}", "Give a run's id.")
         return workspace / run_id
+
+    def resumable_run(self, run_id: str) -> Path:
+        """Resuming reads the run's files again, for whatever questions the request has added."""
+        root = self.run(run_id)
+        settings = envelopes.load(root, layout.SETTINGS)
+        is_audit = read_state(root).kind == "audit"
+        for name in [settings.topic] if is_audit else settings.paths:
+            path = os.path.normpath(root / name)
+            if is_audit and Path(path).is_relative_to(self.setup.config.workspace):
+                continue  # a pasted text, which the server itself stored
+            try:
+                self.path(path)
+            except ForbiddenError:
+                raise ForbiddenError(
+                    f"The run {root.name} reads files that the server may not",
+                    f"Restart it with --allow-folder DIR, or type: research resume {root.name}",
+                ) from None
+        return root
 
     def source(self, source: str) -> str:
         """A URL as it is, or a path made absolute."""

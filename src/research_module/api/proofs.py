@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from research_module.api.limits import UnknownError
 from research_module.api.stored import StoredRun
 from research_module.contracts import layout
 from research_module.contracts.document import BlockKind, Document
+from research_module.contracts.errors import UnknownError
 from research_module.contracts.evidence import Claim, Conflict, Evidence
 from research_module.contracts.sources import Source, SourceText
 from research_module.gather.shelf import structure_slot

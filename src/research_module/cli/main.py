@@ -75,6 +75,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Most commands only import and exit, and would spend a tenth of that looking for garbage.
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    # Or pydantic would read the metadata of every installed package, in search of plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     code = run_command(sys.argv[1:])
     gc.freeze()
     sys.exit(code)

@@ -32,6 +32,10 @@ class UnreadableError(InputError):
     """One file or page gives no text. The cause does not repeat its name."""
 
 
+class UnknownError(InputError):
+    """The input names something that does not exist."""
+
+
 class BusyError(InputError):
     """Another process owns the run or mission."""
 

@@ -1,11 +1,11 @@
 """One note with its links and its origin, and the lint over all of them."""
 
-import json
 import os
 from pathlib import Path
 from typing import Literal
 
-from research_module.contracts.errors import InputError
+from research_module.contracts.errors import InputError, UnknownError
+from research_module.vault import quality
 from research_module.vault.database import Database
 from research_module.vault.indexing import read_note
 from research_module.vault.names import Names
@@ -33,9 +33,10 @@ def find_note(database: Database, reference: str) -> int:
         query = f"SELECT key FROM notes WHERE {condition} ORDER BY path"
         return [key for (key,) in database.execute(query, [reference])] if reference else []
 
-    keys = where("id = ?")[:1] or Names(database).lookup(reference) or where("instr(id, ?)")
+    names = Names(database, [reference])
+    keys = where("id = ?")[:1] or names.lookup(reference) or where("instr(id, ?)")
     if not keys:
-        raise InputError(f"There is no note {reference!r}", "See: research vault search WORDS")
+        raise UnknownError(f"There is no note {reference!r}", "See: research vault search WORDS")
     if len(keys) > 1:
         query = "SELECT id FROM notes WHERE key = ?"
         ids = [database.execute(query, [key]).fetchone()[0] for key in keys[:5]]
@@ -49,13 +50,13 @@ def path_of(vault: Vault, database: Database, key: int) -> Path:
 
 
 def view_note(vault: Vault, database: Database, key: int) -> NoteView:
-    identifier, title, status, quality, stored_parts, updated = database.execute(
-        "SELECT id, title, status, quality, parts, updated FROM aged WHERE key = ?", [key]
+    identifier, title, status, score, updated, retracted, *standing = database.execute(
+        """SELECT id, title, status, quality, updated, withdrawn,
+        source_type, read, cited, vouchers, pagerank FROM aged WHERE key = ?""",
+        [key],
     ).fetchone()
     path = path_of(vault, database, key)
     note = read_note(vault, path)
-    parts: dict[str, float] = json.loads(stored_parts)
-    retracted = bool(parts.pop("retracted"))
     backlinks = database.execute(f"SELECT id, id, title {_LINKING} ORDER BY id", {"key": key})
     runs = database.execute(
         f"SELECT run {_LINKING} AND kind = 'report' ORDER BY updated, run", {"key": key}
@@ -65,8 +66,8 @@ def view_note(vault: Vault, database: Database, key: int) -> NoteView:
         title=title,
         kind=note.kind,
         status=status,
-        quality=quality,
-        quality_parts=parts,
+        quality=score,
+        quality_parts=quality.parts(*standing),
         updated=updated,
         path=os.fsencode(path).decode("utf-8", "replace"),
         tags=note.tags,
@@ -74,7 +75,7 @@ def view_note(vault: Vault, database: Database, key: int) -> NoteView:
         edited=note.kind != "note" and not note.intact,
         links=[LinkView(*row) for row in database.execute(_LINKS, [key])],
         backlinks=[LinkView(*row) for row in backlinks],
-        provenance=_provenance(note, retracted, [run for (run,) in runs]),
+        provenance=_provenance(note, bool(retracted), [run for (run,) in runs]),
     )
 
 

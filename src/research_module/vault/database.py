@@ -9,22 +9,27 @@ from research_module.vault.place import Vault, locked
 
 type Database = sqlite3.Connection
 
-_VERSION = 2
+_VERSION = 4
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE notes (
-    key INTEGER PRIMARY KEY, path BLOB UNIQUE, size, modified, touched,
+    key INTEGER PRIMARY KEY, path BLOB UNIQUE, modified,
     id, title, kind, marked, updated, names, fault,
     url, host, address, doi, source_type, published, run, named, reusable, retracted,
-    quality DEFAULT 0, parts DEFAULT '{{}}'
+    quality DEFAULT 0, read, cited, vouchers, pagerank, withdrawn
 );
 CREATE TABLE listing (stamps BLOB);
 CREATE VIRTUAL TABLE words USING fts5(
     title, body, characters, text UNINDEXED,
     tokenize = "porter unicode61 categories 'L* N* M*'"
 );
-CREATE TABLE links (note, target, cited, resolved);
+CREATE TABLE links (note, target, tail, cited, resolved);
 CREATE INDEX links_out ON links (note);
+CREATE INDEX links_in ON links (resolved, note);
+CREATE INDEX links_named ON links (tail);
+CREATE TABLE tails (note, tail, PRIMARY KEY (tail, note)) WITHOUT ROWID;
+CREATE INDEX tails_of ON tails (note);
+CREATE TABLE unsettled (tail);
 CREATE TABLE mentions (note, address, PRIMARY KEY (address, note)) WITHOUT ROWID;
 CREATE INDEX mentions_out ON mentions (note);
 CREATE TABLE retractions (note, doi);

@@ -2,12 +2,14 @@
 
 import os
 import re
+import sqlite3
 from datetime import date
 from pathlib import Path
 
 from research_module.text.terms import is_bigram, words
 from research_module.vault import markup
 from research_module.vault.database import Database
+from research_module.vault.names import tail_of, tails_of
 from research_module.vault.notes import Note, parse_note
 from research_module.vault.place import Vault
 
@@ -23,32 +25,51 @@ def read_note(vault: Vault, path: Path) -> Note:
         return Note({}, "", f"it cannot be read ({error.strerror})")
 
 
-def add(
-    vault: Vault, database: Database, path: bytes, size: int, modified: int, touched: int
-) -> tuple[str, str]:
-    """Gives the note's id, and its fault if it has one."""
+def add(vault: Vault, database: Database, path: bytes, modified: int) -> tuple[str, str]:
+    """Gives the note's id, and its fault if it has one. An edited note keeps its key."""
     note = read_note(vault, vault.notes / os.fsdecode(path))
     identifier = path[:-3].decode("utf-8", "replace")
     title = note.title or identifier.rpartition("/")[2]
-    row = {"path": path, "size": size, "modified": modified, "touched": touched}
-    row |= {"id": identifier, "title": title, **_described(note, modified)}
-    key = database.execute(
-        f"INSERT INTO notes ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})",
-        list(row.values()),
-    ).lastrowid
+    row = {"path": path, "modified": modified, "id": identifier, "title": title}
+    row |= _described(note, modified)
+    columns, values = ", ".join(row), ", ".join(f":{name}" for name in row)
+    (key,) = database.execute(
+        f"""INSERT INTO notes ({columns}) VALUES ({values})
+        ON CONFLICT (path) DO UPDATE SET ({columns}) = ({values}) RETURNING key""",
+        row,
+    ).fetchone()
+    tails = tails_of(identifier, title, str(row["names"]), note.one("url"))
+    database.executemany("INSERT INTO tails VALUES (?, ?)", [(key, tail) for tail in tails])
     labels = [title, *note.tags, *note.many("aliases")]
     if note.kind == "note":
         labels.append(identifier)
     _add_words(database, key, " ".join(labels), markup.plain_text(note.visible_body))
     _add_references(database, key, note)
+    for table in ("tails", "links"):
+        _unsettle(database, table, key)
     return identifier, note.fault
 
 
 def remove(database: Database, path: bytes) -> None:
-    (key,) = database.execute("DELETE FROM notes WHERE path = ? RETURNING key", [path]).fetchone()
+    clear(database, path)
+    database.execute("DELETE FROM notes WHERE path = ?", [path])
+
+
+def clear(database: Database, path: bytes) -> None:
+    """Takes out what was read from the note, so that it can be added again."""
+    found = database.execute("SELECT key FROM notes WHERE path = ?", [path]).fetchone()
+    if found is None:
+        raise sqlite3.DatabaseError("it lists a note that it does not hold")
+    (key,) = found
     database.execute("DELETE FROM words WHERE rowid = ?", [key])
-    for table in ("links", "mentions", "retractions", "vectors"):
+    _unsettle(database, "tails", key)
+    for table in ("links", "tails", "mentions", "retractions", "vectors"):
         database.execute(f"DELETE FROM {table} WHERE note = ?", [key])
+
+
+def _unsettle(database: Database, table: str, key: int) -> None:
+    """Links with these tails have to be looked up again."""
+    database.execute(f"INSERT INTO unsettled SELECT tail FROM {table} WHERE note = ?", [key])
 
 
 def _described(note: Note, modified: int) -> dict[str, str | int]:
@@ -75,7 +96,7 @@ def _described(note: Note, modified: int) -> dict[str, str | int]:
     }
 
 
-def _add_words(database: Database, key: int | None, labels: str, text: str) -> None:
+def _add_words(database: Database, key: int, labels: str, text: str) -> None:
     in_labels, in_text = _searchable(labels), _searchable(text)
     # Unspaced text is indexed in pairs of characters, which a word of one would never match.
     both = in_labels + in_text
@@ -91,13 +112,14 @@ def _searchable(text: str) -> str:
     return text if text.isascii() else " ".join(words(text))
 
 
-def _add_references(database: Database, key: int | None, note: Note) -> None:
+def _add_references(database: Database, key: int, note: Note) -> None:
     body, cited = note.visible_body, markup.link_targets(" ".join(note.many("cites")))
     if note.kind == "note":
         body += "\n\n" + "\n".join(value for values in note.fields.values() for value in values)
     targets = dict.fromkeys([*markup.link_targets(body), *cited])
     database.executemany(
-        "INSERT INTO links VALUES (?, ?, ?, NULL)", [(key, t, t in cited) for t in targets]
+        "INSERT INTO links VALUES (?, ?, ?, ?, NULL)",
+        [(key, target, tail_of(target), target in cited) for target in targets],
     )
     retracted = [*note.many("found_retracted"), *note.many("doi")[: note.flag("retracted")]]
     database.executemany(

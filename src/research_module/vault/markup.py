@@ -23,7 +23,8 @@ _ATTACHMENT = re.compile(
     r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|webm|mov|canvas|base)$",
     re.IGNORECASE,
 )
-_LINE_MARKS = re.compile(r"\n[ \t]*+(?:#{1,6} |> |[-*+] |[-| :]{3,}$)", re.MULTILINE)
+_LINE_MARKS = re.compile(r"\n[ \t]*+(?:#{1,6} |> |[-*+] |[-| :]{3,}$|```[^`\n]*$)", re.MULTILINE)
+_BOLD = re.compile(r"\*(?<!\\\*)\*(\S[^*\n]{0,200}?)(?<![\s\\])\*\*")
 _NAME_LENGTH = 48
 
 
@@ -76,4 +77,4 @@ def without_code(markdown: str) -> str:
 def plain_text(markdown: str) -> str:
     """The words that a reader sees, on one line."""
     text = _WIKI_LINK.sub(lambda link: link[2] or link[1], _LINE_MARKS.sub("\n", f"\n{markdown}"))
-    return " ".join(unescape(text).split())
+    return " ".join(unescape(_BOLD.sub(r"\1", text)).split())

@@ -1,6 +1,7 @@
 """Full-text search. Nothing in a query is syntax, except that quotes keep words together."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ _MOST_TERMS = 64
 _SNIPPET_CHARACTERS = 220
 _LEAD_IN = 60
 _MOST_PLACES = 200
+_LETTERS = re.compile(r"[^\W_]+")
 # Archived notes are left out unless they are asked for.
 _WANTED = "kind = coalesce(:kind, kind) AND coalesce(status = :status, status != 'archived')"
 
@@ -64,15 +66,30 @@ def hit(database: Database, key: int, terms: Sequence[str] = ()) -> Hit:
     return Hit(identifier, title, snippet, kind, status, quality, updated, url)
 
 
+def split_at_matches(text: str, query: str) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it is one of the query's words."""
+    pieces: list[tuple[str, bool]] = []
+    done = 0
+    for start, word in _places(text, query_terms(query)):
+        whole_word = None if is_bigram(word) else _LETTERS.match(text, start)
+        end = whole_word.end() if whole_word else start + len(word)
+        if end > done:
+            pieces += [(text[done:start], False), (text[max(start, done) : end], True)]
+            done = end
+    return [*pieces, (text[done:], False)]
+
+
 def _snippet(text: str, terms: Sequence[str]) -> str:
     """The stretch that holds the most different terms."""
     places = _places(text, terms)
 
+    starts, found = [at for at, _ in places], [term for _, term in places]
+
     def variety(start: int) -> int:
         end = start + _SNIPPET_CHARACTERS - _LEAD_IN
-        return len({term for at, term in places if start <= at < end})
+        return len(set(found[bisect_left(starts, start) : bisect_left(starts, end)]))
 
-    best = max((at for at, _ in places), key=variety, default=0)
+    best = max(starts, key=variety, default=0)
     start = max(best - _LEAD_IN, 0)
     if start and (space := text.find(" ", start, best)) >= 0:
         start = space + 1
@@ -95,6 +112,6 @@ def _places(text: str, terms: Sequence[str]) -> list[tuple[int, str]]:
         at, wanted = -1, len(places) + _MOST_PLACES // len(terms)
         while len(places) < wanted and (at := folded.find(beginning, at + 1)) >= 0:
             before = folded[at - 1 : at]
-            if is_bigram(word) or is_bigram(before) or not before.isalnum():
+            if not before.isalnum() or is_bigram(word) or is_bigram(before):
                 places.append((at, word))
     return sorted(places)

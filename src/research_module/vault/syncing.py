@@ -1,15 +1,17 @@
 """Brings the index up to date, reading only the notes that changed."""
 
-import marshal
 import os
+import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
+from operator import itemgetter
+from pathlib import Path
 
 from research_module.vault.database import Database, with_database
 from research_module.vault.place import Vault
 from research_module.vault.views import Synced
 
-type Stamp = tuple[bytes, int, int, int]  # path below notes/, size, and both change times
+type Stamp = str  # the size, both change times and the path below notes/, with spaces between
 
 
 def with_index[T](
@@ -29,53 +31,71 @@ def warning(identifier: str, fault: str) -> str:
 
 
 def _sync(vault: Vault, database: Database) -> Synced:
-    stamps = _stamps(os.fsencode(vault.notes))
-    listing = marshal.dumps(stamps, 2)  # only ever compared, which is quicker than row by row
-    if database.execute("SELECT 1 FROM listing WHERE stamps = ?", [listing]).fetchone():
+    stamps = _stamps(vault.notes)
+    listing = os.fsencode("\0".join(stamps))  # compared whole, which is quicker than row by row
+    (indexed,) = database.execute("SELECT stamps FROM listing").fetchone() or [b""]
+    if indexed == listing:
         return Synced(len(stamps), 0, 0, 0, [])
     database.execute("REPLACE INTO listing (rowid, stamps) VALUES (1, ?)", [listing])
-    return _take_in(vault, database, set(stamps))
+    return _take_in(vault, database, set(os.fsdecode(indexed).split("\0")) - {""}, set(stamps))
 
 
-def _take_in(vault: Vault, database: Database, on_disk: set[Stamp]) -> Synced:
+def _by_path(stamps: set[Stamp]) -> dict[bytes, int]:
+    """When each was modified."""
+    try:
+        fields = sorted((stamp.split(" ", 3) for stamp in stamps), key=itemgetter(3))
+        return {os.fsencode(path): int(modified) for _, modified, _, path in fields}
+    except (ValueError, IndexError):
+        raise sqlite3.DatabaseError("its list of notes is damaged") from None
+
+
+def _take_in(vault: Vault, database: Database, indexed: set[Stamp], on_disk: set[Stamp]) -> Synced:
     # Imported here, so that a search of an unchanged vault does not pay for the parsers.
     from research_module.vault import graph, indexing
 
-    indexed: set[Stamp] = set(database.execute("SELECT path, size, modified, touched FROM notes"))
-    gone, new = {stamp[0] for stamp in indexed - on_disk}, sorted(on_disk - indexed)
-    for path in gone:
-        indexing.remove(database, path)
-    added = [indexing.add(vault, database, *stamp) for stamp in new]
-    graph.refresh(database)
+    old, new = _by_path(indexed - on_disk).keys(), _by_path(on_disk - indexed)
+    edited = {path: graph.bearing(database, path) for path in old & new.keys()}
+    for path in old:
+        (indexing.clear if path in edited else indexing.remove)(database, path)
+    added = [indexing.add(vault, database, path, modified) for path, modified in new.items()]
+    graph.resolve_links(database)
+    if old != new.keys() or any(graph.bearing(database, path) != edited[path] for path in edited):
+        graph.refresh(database, edited)
     database.commit()
-    changed = sum(stamp[0] in gone for stamp in new)
     warnings = [warning(identifier, fault) for identifier, fault in added if fault]
-    return Synced(len(on_disk), len(new) - changed, changed, len(gone) - changed, warnings)
+    changed = len(edited)
+    return Synced(len(on_disk), len(new) - changed, changed, len(old) - changed, warnings)
 
 
-def _stamps(root: bytes) -> list[Stamp]:
-    """Hidden files and folders, such as .obsidian and .trash, hold no notes."""
+def _stamps(root: Path) -> list[Stamp]:
     stamps: list[Stamp] = []
-    folders = [b""]
+    folders = [""]
     for folder in folders:
-        for entry in _entries(os.path.join(root, folder)):  # noqa: PTH118 - bytes are faster
-            name = entry.name
-            if name[:1] == b".":
-                continue
+        with suppress(OSError):
+            # Through a handle, so that the system does not walk the whole path for each note.
+            handle = os.open(root / folder, os.O_RDONLY | os.O_DIRECTORY)
             try:
-                if entry.is_dir(follow_symlinks=False):
-                    folders.append(folder + name + b"/")
-                elif name[-3:].lower() == b".md" and entry.is_file():
-                    found = entry.stat()
-                    stamps.append(
-                        (folder + name, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
-                    )
-            except OSError:  # it has just been removed, or is a loop of links
-                continue
+                folders += _stamp_folder(handle, folder, stamps)
+            finally:
+                os.close(handle)
     return stamps
 
 
-def _entries(folder: bytes) -> list[os.DirEntry[bytes]]:
-    with suppress(OSError), os.scandir(folder) as entries:
-        return list(entries)
-    return []
+def _stamp_folder(handle: int, folder: str, stamps: list[Stamp]) -> list[str]:
+    """Gives the folders in it. Hidden ones, such as .obsidian and .trash, hold no notes."""
+    below: list[str] = []
+    for entry in list(os.scandir(handle)):
+        name = entry.name
+        if name[0] == ".":
+            continue
+        try:
+            if entry.is_dir(follow_symlinks=False):
+                below.append(f"{folder}{name}/")
+            elif name[-3:].lower() == ".md" and entry.is_file():
+                found = entry.stat()
+                stamps.append(
+                    f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} {folder}{name}"
+                )
+        except OSError:  # it has just been removed, or is a loop of links
+            continue
+    return below

@@ -5,11 +5,10 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from research_module.api.limits import Limits, UnknownError
-from research_module.api.mission_views import MissionStatus, home_of, mission_status
+from research_module.api.limits import Limits
+from research_module.api.mission_views import MissionStatus, mission_status, newest_run
 from research_module.api.stored import StoredRun
-from research_module.api.workspace import list_runs
-from research_module.contracts.errors import InputError
+from research_module.contracts.errors import InputError, UnknownError
 
 
 def _limits(request: Request) -> Limits:
@@ -42,10 +41,9 @@ def _mission(name: str, limits: ServerLimits) -> MissionStatus:
         mission = mission_status(name, limits.setup)
     except InputError as error:
         raise UnknownError(error.cause, error.next_step) from None
-    # A run that fails leaves the mission as it was, and nobody saw its exit code.
-    for run in list_runs(home_of(name, limits.setup).runs)[:1]:
-        if run.status == "failed" and run.failure and not mission.problem:
-            mission.problem = f"The last run failed: {run.failure.cause}"
+    run = newest_run(name, limits.setup)
+    if run and run.status == "failed" and run.failure and not mission.problem:
+        mission.problem = f"The last run failed: {run.failure.cause}"
     return mission
 
 

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from research_module.api.limits import ForbiddenError, UnknownError
+from research_module.api.limits import ForbiddenError
 from research_module.contracts.errors import (
     BusyError,
     FailureCategory,
@@ -18,6 +18,7 @@ from research_module.contracts.errors import (
     IntegrityError,
     ResearchError,
     ServiceError,
+    UnknownError,
 )
 from research_module.render.plain import printable
 from research_module.web.templating import page

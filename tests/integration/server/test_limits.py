@@ -1,8 +1,8 @@
 import pytest
 
 from research_module.api.configuration import load_setup
-from research_module.api.limits import ForbiddenError, Limits, UnknownError
-from research_module.contracts.errors import ServiceError
+from research_module.api.limits import ForbiddenError, Limits
+from research_module.contracts.errors import ServiceError, UnknownError
 from research_module.contracts.settings import RunSettings
 from research_module.contracts.web import FetchRequest
 from research_module.wiring.services import Services
@@ -156,3 +156,14 @@ def test_a_token_guards_the_api_and_the_pages(home):
     assert client.post("/sign-in", data={"token": TOKEN}).url.path == "/"
     assert client.get("/api/runs").status_code == 200
     assert TOKEN not in "".join(client.cookies.values())
+
+
+def test_a_run_over_files_outside_is_shown_but_not_resumed(client, home):
+    settings = RunSettings(topic=QUESTION, paths=["../../../outside"])
+    create_test_run(home / "runs/owners", settings)
+    assert client.get("/api/runs/owners").status_code == 200
+    reply = client.post("/api/runs/owners/resume")
+    assert reply.status_code == 403 and "research resume owners" in reply.json()["message"]
+    assert client.post("/runs/owners/plan", data={"added": "Any secrets?"}).status_code == 403
+    wider = Limits.of(load_setup(), [home.parent / "outside"])
+    assert wider.resumable_run("owners") == home / "runs/owners"

@@ -5,6 +5,7 @@ import pytest
 
 from research_module.api.showing import show
 from research_module.contracts.evidence import Conflict, Vote
+from research_module.contracts.settings import RunSettings
 from research_module.contracts.state import Failure
 from research_module.engine import envelopes
 from research_module.engine.lifecycle import conclude
@@ -142,12 +143,14 @@ def test_the_vault_is_searched_read_and_marked(client, home):
     assert client.get(f"/api/vault/notes/{hit['id']}").json()["title"] == "Otters"
 
     [found] = page(client.get("/vault?q=otters")).cssselect(".row-title")
+    assert texts(page(client.get("/vault?q=weir")), ".snippet mark") == ["Weirs"]
     [onward] = page(client.get(found.get("href"))).cssselect(".note a")
     rivers = page(client.post(onward.get("href"), data={"status": "evergreen"}))
     assert "Evergreen" in texts(rivers, ".badge") and "Otters" in texts(rivers, "aside a")
     assert not rivers.cssselect(".note img")
     assert "Broken link" in texts(page(client.get("/vault/lint")), ".badge")
-    assert client.get("/vault/note?id=../../../../outside/secret").status_code == 400
+    assert client.get("/vault/note?id=../../../../outside/secret").status_code == 404
+    assert client.get("/api/vault/notes/gone").status_code == 404
 
 
 def test_a_failed_mission_run_is_not_shown_as_quiet(client, home):
@@ -160,3 +163,17 @@ def test_a_failed_mission_run_is_not_shown_as_quiet(client, home):
     assert "The disk is full" in client.get("/api/missions/m").json()["problem"]
     assert "The disk is full" in texts(page(client.get("/missions/m/inbox")), ".notice")[0]
     assert client.get("/api/missions/other").status_code == 404
+
+
+def test_a_run_without_evidence_is_asked_again_with_its_question_and_sources(client, home):
+    settings = RunSettings(topic="Where do otters sleep?", paths=["../../handbook"])
+    root = create_test_run(home / "runs/r", settings)
+    state = state_of(root)
+    state.phases[0].status = "running"
+    conclude(state, Failure(category="F3", cause="Nothing bears on it"))
+    (root / "state.json").write_bytes(envelopes.encode(state))
+    run = page(client.get("/runs/r"))
+    assert texts(run, ".phases span")[0] == "Failed"
+    [again] = run.cssselect(".attention a")
+    fields = page(client.get(again.get("href"))).forms[0].fields
+    assert (fields["topic"].strip(), fields["sources"].strip()) == (settings.topic, "handbook")

@@ -2,12 +2,12 @@ import os
 import sqlite3
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from research_module.api.vault import lint_vault, list_notes, search_vault, sync_vault
+from research_module.api.vault import lint_vault, list_notes, search_vault, show_note, sync_vault
 from research_module.contracts.errors import InputError
-from research_module.vault import indexing
+from research_module.vault import graph, indexing
 from tests.support.vault import Shelf
 
 
@@ -163,3 +163,49 @@ def test_without_the_model_a_semantic_search_says_so_and_goes_by_words(shelf):
     found = search_vault(shelf.setup, "kelp", semantic=True)
     assert found.total == 1
     assert "by words only" in found.warnings[0]
+
+
+NAMES = st.sampled_from(["a", "b", "x/a", "x/b", "x/y/c"])
+TARGETS = st.sampled_from(["a", "B", "x/a", "../b", "c.md", "notes/b", "Tides", "one/two"])
+CONTENTS = st.builds(
+    lambda header, links, words: f"---\n{header}\n---\n[[{']] [['.join(links)}]] {words}",
+    st.sampled_from(
+        ["title: Tides", "aliases: [one/two]", "doi: 10.1000/x", "retracted: true", "tags: [t]"]
+    ),
+    st.lists(TARGETS, max_size=3),
+    st.sampled_from(["ebb", "flow", "See 10.1000/x"]),
+)
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(NAMES, st.none() | CONTENTS), min_size=4, max_size=10))
+def test_an_index_kept_through_any_edits_equals_one_built_afresh(tmp_path_factory, edits):
+    shelf = Shelf(tmp_path_factory.mktemp("vault"))
+
+    def everything():
+        return [show_note(shelf.setup, hit.id) for hit in list_notes(shelf.setup).results]
+
+    for name, content in edits:
+        path = shelf.write(f"{name}.md", content or "")
+        if content is None:
+            path.unlink()
+        list_notes(shelf.setup)
+    kept = everything()
+    sync_vault(shelf.setup, rebuild=True)
+    assert kept == everything()
+
+
+def test_an_edit_to_the_prose_alone_leaves_the_graph_as_it_is(shelf, monkeypatch):
+    shelf.write("a.md", "Ebb. [[b]]")
+    shelf.write("b.md", "Flow.")
+    assert show_note(shelf.setup, "b").quality_parts["pagerank"] == round(1 - 1 / 1.85, 3)
+    before = show_note(shelf.setup, "b")
+    monkeypatch.delattr(graph, "refresh")
+    shelf.write("a.md", "Slack water. [[b]]")
+    assert (ids(shelf, "slack"), show_note(shelf.setup, "b")) == (["a"], before)
+
+
+def test_a_snippet_holds_no_fences_or_bold_marks(shelf):
+    shelf.write("a.md", "**Tides** turn.\n\n```c\nchar **a, **b;\n```\n\nAt \\*\\*six\\*\\*.")
+    (hit,) = search_vault(shelf.setup, "tides").results
+    assert hit.snippet == "Tides turn. char **a, **b; At **six**."

@@ -1,5 +1,6 @@
 """Ask a question, list the runs, and sit with one."""
 
+import os
 from typing import Annotated
 
 from fastapi import APIRouter, Form
@@ -14,8 +15,10 @@ from research_module.api.limits import Limits
 from research_module.api.plan_review import awaits_plan_review, revise_plan
 from research_module.api.status import run_status
 from research_module.api.workspace import list_runs, read_state
+from research_module.contracts import layout
 from research_module.contracts.errors import ResearchError
 from research_module.contracts.settings import DEPTH_BOUNDS
+from research_module.engine import envelopes
 from research_module.web import actions
 from research_module.web.context import RunRoot, ServerLimits
 from research_module.web.failures import status_code_of
@@ -41,8 +44,8 @@ class Ask(BaseModel):
 
 
 @router.get("/")
-def ask_page(limits: ServerLimits, from_run: str = "") -> Response:
-    return _ask_page(limits, Ask(from_run=from_run))
+def ask_page(limits: ServerLimits, from_run: str = "", like: str = "") -> Response:
+    return _ask_page(limits, _as_asked(limits, like) if like else Ask(from_run=from_run))
 
 
 @router.post("/runs")
@@ -106,6 +109,7 @@ def approve_plan(
     keep: Annotated[list[str], Form(default_factory=list)],
     added: Text = "",
 ) -> Response:
+    limits.resumable_run(root.name)  # before the plan is changed
     revise_plan(root, keep, lines_of(added))
     actions.start_run(limits, {"resume": root.name, "accept_edits": True}, interactive=False)
     return see("runs", root.name)
@@ -122,6 +126,16 @@ def resume(root: RunRoot, limits: ServerLimits, budget: Text = "", time: Text = 
     options = {"resume": root.name, "budget": budget or None, "time": time or None}
     actions.start_run(limits, options, interactive=False)
     return see("runs", root.name)
+
+
+def _as_asked(limits: Limits, run_id: str) -> Ask:
+    """The form as it would start that run again."""
+    root = limits.run(run_id)
+    settings = envelopes.load(root, layout.SETTINGS)
+    paths = [os.path.relpath(root / name, limits.folders[0]) for name in settings.paths]
+    sources = "\n".join([*paths, *settings.urls])
+    web = settings.web and bool(sources)
+    return Ask(topic=settings.topic, sources=sources, web=web, depth=settings.depth)
 
 
 def _ask_page(limits: Limits, form: Ask, error: ResearchError | None = None) -> Response:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from starlette.responses import Response
 
 from research_module.api import vault as api
+from research_module.vault.search import split_at_matches
 from research_module.vault.views import KINDS, STATUSES
 from research_module.web.context import ServerLimits
 from research_module.web.notes import note_html
@@ -44,6 +45,7 @@ def browse(wanted: Annotated[Browsing, Query()], limits: ServerLimits) -> Respon
         notes=Paged(hits, offset, found.total),
         warnings=found.warnings,
         projects=api.list_vaults(setup),
+        pieces=split_at_matches,
         kinds=KINDS,
         statuses=STATUSES,
     )

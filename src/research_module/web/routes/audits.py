@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 
 from research_module.api.audits import AuditOutput, audit_output
-from research_module.api.limits import UnknownError
 from research_module.api.status import run_status
+from research_module.contracts.errors import UnknownError
 from research_module.contracts.state import Activity
 from research_module.web import actions
 from research_module.web.context import RunRoot, ServerLimits
