@@ -1,4 +1,4 @@
-"""Retracted, paywalled and reprinted sources, through the real command."""
+"""Retracted, paywalled, invented and reprinted sources, through the real command."""
 
 import json
 
@@ -6,6 +6,7 @@ import pytest
 
 from research_module.prompting.fence import FENCE_RULE
 from tests.support.sites import PROSE, Reply, Site, page
+from tests.support.stand_in import BATTERY_TOPIC
 
 TOPIC = "How many ships did the harbour authority count in March?"
 COUNTED = "The harbour authority counted 412 ships in March"
@@ -77,6 +78,24 @@ def test_a_paper_retracted_during_a_run_is_not_cited(research, site):
     assert any(COUNTED in claim["text"] for claim in report["claims"])
     assert not any("57" in claim["text"] for claim in report["claims"])
     assert any("retracted" in rejected["reason"] for rejected in report["rejected"])
+
+
+def test_a_link_that_a_lying_model_invents_is_nowhere_in_the_report(research, site, stand_in):
+    stand_in.set(lying=True)
+    arguments = (
+        "run",
+        BATTERY_TOPIC,
+        "--depth",
+        "low",
+        "--max-sources",
+        "30",
+        "--provider",
+        "anthropic",
+        "--yes",
+    )
+    run_id = research.json(*arguments, **stand_in.env("anthropic"))["run_id"]
+    assert "never-published" in research("show", "dossier").stdout
+    assert "never-published" not in research.report(run_id)
 
 
 def test_five_copies_of_a_press_release_are_one_secondary_source(research):

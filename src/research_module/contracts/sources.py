@@ -31,6 +31,7 @@ class Source(Record):
     found_by: list[str] = []
     access_note: str = ""  # why it is unread or an excerpt, or which version a substitute is
     transient: bool = False  # the page failed in a way that may pass, unlike a dead link
+    exists: bool = True  # False when no site had a page at its address, which may be invented
     retraction: Retraction | None = None  # None when there is no DOI to look up
 
     @model_validator(mode="after")

@@ -7,6 +7,7 @@ import sentencex  # pyright: ignore[reportMissingTypeStubs]
 
 UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f"
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
+_AMOUNT_GOES_ON = re.compile(r"(?:Mio|Mrd|Tsd)\. (?:Euro|EUR|€|US-|USD|Dollar|Franken|CHF|Tonnen)")
 
 
 def sentence_spans(text: str, language: str = "en") -> list[tuple[int, int]]:
@@ -25,7 +26,9 @@ def sentence_spans(text: str, language: str = "en") -> list[tuple[int, int]]:
 
 
 def _is_false_cut(text: str, end: int, start: int) -> bool:
-    """As in `1..N`, `remote.<name>` and `the operator ! (NOT)`."""
+    """As in `1..N`, `remote.<name>`, `the operator ! (NOT)` and `4 Mio. Euro`."""
+    if _AMOUNT_GOES_ON.match(text, max(0, end - 4)):
+        return True
     if text[end - 2 : end] in (" !", " ?"):
         return text[start] == "(" or text[start].islower()
     return end == start and text[end - 1] == "." and text[start].isascii()

@@ -196,3 +196,7 @@ def test_no_markup_breaks_the_parser(parse):
         for line, statement, _ in parse(text, "r.html" if number % 4 == 0 else "r.md"):
             assert statement.strip()
             assert 1 <= line <= text.count("\n") + 1
+
+
+def test_an_abbreviated_scale_ends_no_sentence(parse):
+    assert parse("Sales: 4,2 Mio. Euro [source](a.md).") == [(1, "Sales: 4,2 Mio. Euro.", ["a.md"])]

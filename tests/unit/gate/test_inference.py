@@ -58,3 +58,8 @@ def test_an_inference_needs_premises():
 )
 def test_labels(label, verdict):
     assert check_label(label, PREMISES).verdict == verdict
+
+
+def test_an_action_may_open_with_any_ordinary_verb():
+    for action in ("Add it to the battlecard.", "Win back the accounts.", "Revisit prices."):
+        assert check_inference(action, ["Pro costs more."]).verdict == "supported"

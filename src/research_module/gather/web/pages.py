@@ -27,6 +27,7 @@ class Page:
     problem: str = ""
     transient: bool = False
     barred: bool = False  # by the address guard or robots.txt
+    exists: bool = True  # the site showed it, or refused to
 
 
 @dataclass(frozen=True)
@@ -83,4 +84,6 @@ def read_page(fetched: Fetched) -> Page:
 
 
 def _failed(url: str, error: ServiceError) -> Page:
-    return Page(url, problem=str(error), transient=error.retryable, barred=is_barred(error))
+    barred = is_barred(error)
+    exists = error.fault == "refused" and not barred
+    return Page(url, problem=str(error), transient=error.retryable, barred=barred, exists=exists)

@@ -104,6 +104,7 @@ class WebReader:
             doi=doi,
             access_note=problem,
             transient=page.transient,
+            exists=page.exists,
         )
 
     async def _open_copy(

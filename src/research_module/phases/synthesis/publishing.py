@@ -53,7 +53,11 @@ def _assemble(desk: Desk) -> Report:
     shown = {claim.id for claim in claims}
     candour = Candour(desk, dossier.run.shortfalls())
     confidence, reason = candour.confidence()
-    unread = [source for source in dossier.sources.values() if source.access == "unread"]
+    unread = [
+        source
+        for source in dossier.sources.values()
+        if source.access == "unread" and (source.exists or source.supplied)
+    ]
     return Report(
         question=dossier.brief.topic,
         language=dossier.brief.language,
