@@ -19,6 +19,7 @@ def test_a_mission_from_its_creation_to_its_digest(research):
     assert (result["status"], result["baseline"], result["unread"]) == ("success", False, [])
     [signal] = result["signals"]
     assert {"id", "subject", "type", "summary", "before", "after", "url"} <= signal.keys()
+    assert "no fault" in research("verify", result["run_id"]).stdout
     shown = research("mission", "show", "output", NAME, "--fenced").stdout
     assert shown.index("<source>\n") < shown.index("$59") < shown.index("</source>")
     assert "✓ Acme  pricing.md" in research("mission", "status", NAME).stdout

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -34,12 +35,16 @@ def supervise_detached(
     root: Path, setup: Setup, sitting: Sitting, interactive: bool = False
 ) -> None:
     """Raises ResearchError if the run cannot start, such as BusyError."""
-    order = {
-        "root": root,
-        "config": setup.config.model_dump(exclude_unset=True),
-        "sitting": asdict(sitting),
-        "interactive": interactive,
-    }
+    order = {"root": root, "sitting": asdict(sitting), "interactive": interactive}
+    _start(order, setup, root.name, f"research resume {root.name}")
+
+
+def run_mission_detached(name: str, setup: Setup, research: bool) -> None:
+    _start({"mission": name, "research": research}, setup, name, f"research mission run {name}")
+
+
+def _start(order: Mapping[str, object], setup: Setup, name: str, again: str) -> None:
+    order = {**order, "config": setup.config.model_dump(exclude_unset=True)}
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
@@ -55,7 +60,7 @@ def supervise_detached(
         line = process.stdout.readline()
     threading.Thread(target=process.wait, daemon=True).start()  # or it would stay a zombie
     if not line:
-        raise IntegrityError(f"The process for {root.name} died", f"research resume {root.name}")
+        raise IntegrityError(f"The process for {name} died", again)
     if refusal := json.loads(line):
         if refusal["exit_code"] == BusyError.exit_code:
             raise BusyError(refusal["message"])
@@ -75,12 +80,14 @@ def _reply(refusal: dict[str, object] | None) -> None:
 def _main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     order = json.loads(sys.stdin.readline())
-    output = supervise(
-        Path(order["root"]),
-        Setup(ResearchModuleConfig.model_validate(order["config"]), dict(os.environ)),
-        Sitting(**order["sitting"]),
-        Attendance(watcher=_Starter(), interactive=order["interactive"]),
-    )
+    setup = Setup(ResearchModuleConfig.model_validate(order["config"]), dict(os.environ))
+    attendance = Attendance(watcher=_Starter(), interactive=order.get("interactive", False))
+    if "mission" in order:
+        from research_module.api.missions import run_mission_with
+
+        output = run_mission_with(order["mission"], setup, attendance, research=order["research"])
+    else:
+        output = supervise(Path(order["root"]), setup, Sitting(**order["sitting"]), attendance)
     refusal: dict[str, object] = {
         "category": output.failure_category,
         "message": output.message,

@@ -100,9 +100,9 @@ def run_mission_with(
 
 def start_mission_detached(name: str, setup: Setup, *, research: bool = False) -> None:
     """Returns once the run is under way. Raises ResearchError if it cannot start."""
-    from research_module.api.mission_process import start
+    from research_module.api.detached import run_mission_detached
 
-    start(name, setup, research)
+    run_mission_detached(name, setup, research)
 
 
 def mission_output(

@@ -83,12 +83,18 @@ def find_run(workspace: Path, reference: str | None = None) -> Path:
             if len(folder.name) < 255 and is_run(folder):
                 return folder.resolve()
     matches = [root for root in _run_folders(workspace) if root.name.startswith(reference)]
+    matches = matches or _mission_runs(workspace, reference)
     if len(matches) == 1 and reference:
         return matches[0]
     if len(matches) > 1:
         names = ", ".join(sorted(root.name for root in matches)[:5])
         raise InputError(f"{reference!r} fits several runs: {names}", "Give more of the id.")
     raise InputError(f"There is no run {reference!r} in {workspace}", "See: research runs")
+
+
+def _mission_runs(workspace: Path, prefix: str) -> list[Path]:
+    roots = workspace.glob("missions/*/runs/*")
+    return [root for root in roots if root.name.startswith(prefix) and is_run(root)]
 
 
 def _latest(workspace: Path) -> Path:
