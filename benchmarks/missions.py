@@ -1,4 +1,7 @@
-"""Missions through the real command: 500 unchanged pages, and the real before-and-after pairs."""
+"""Missions through the real command: 500 unchanged pages, and the real before-and-after pairs.
+
+The pairs are read from RESEARCH_TEST_DATA, and their expected changes are model-labelled.
+"""
 
 import json
 import os
@@ -70,19 +73,21 @@ def run_pair(pair, site):
 
 
 def real_pairs(data):
-    print("\n| Pairs | Changes | In signals | In the digest | Quiet pairs' signals | Most words |")
-    print("|---|---|---|---|---|---|")
+    print("\n| Pairs | Changes | In signals | In digests | Noise | Quiet pairs' signals | Words |")
+    print("|---|---|---|---|---|---|---|")
     with Site() as served:
         for name, site in (("As files", None), ("As live pages", served)):
-            found, told, false_alarms, longest = [], 0, 0, 0
+            found, told, noise, alarms, longest = [], 0, 0, 0, 0
             for labels in sorted(data.glob("deltas/*/expected.json")):
                 signals, digest = run_pair(labels.parent, site)
                 changes = json.loads(labels.read_bytes())["changes"]
-                found += score(signals, labels.parent)[0]
+                hits, noisy = score(signals, labels.parent)
+                found, noise = found + hits, noise + len(noisy)
                 told += sum(all(w.lower() in digest for w in c["must_mention"]) for c in changes)
-                false_alarms += 0 if changes else len(signals)
+                alarms += 0 if changes else len(signals)
                 longest = max(longest, len(digest.split()))
-            print(f"| {name} | {len(found)} | {sum(found)} | {told} | {false_alarms} | {longest} |")
+            row = (name, len(found), sum(found), told, noise, alarms, longest)
+            print(f"| {' | '.join(map(str, row))} |")
 
 
 def main():
