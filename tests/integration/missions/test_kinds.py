@@ -83,6 +83,21 @@ def test_hiring_signal_reads_teams_and_places_from_a_plain_page(desk):
     assert [row[1] for row in desk.section("roles", "By place").rows] == ["Oslo", "Remote"]
 
 
+def test_hiring_signal_counts_the_cards_of_a_careers_page_and_no_other_list(desk):
+    cards = "# Careers\n\n## Design\n\n### Product Designer\n\nOslo · Full-time\n\n"
+    desk.start({"Acme/careers.md": cards + listed("Benefits", "Free lunch")}, kind="hiring-signal")
+    assert desk.section("roles", "By team").rows == [["Acme", "Design", "1", ""]]
+    assert desk.section("roles", "By place").rows == [["Acme", "Oslo", "1", ""]]
+
+
+def test_a_battlecard_compares_their_cards_with_our_table(desk):
+    theirs = "# Plans\n\n## Pro\n\n$35/user/mo\n\n- 100 GB storage\n- Unlimited projects\n"
+    ours = "# Plans\n\n|Plan|Price|Storage|\n|-|-|-|\n|Pro|$30 per user / month|50 GB|\n"
+    desk.start({"Acme/pricing.md": theirs, "Ours/pricing.md": ours}, us="Ours")
+    assert "Acme $35/user/mo" in said(desk.section("battlecard", "Where we win"))
+    assert "Ours 50 GB, Acme 100 GB" in said(desk.section("battlecard", "Where they win"))
+
+
 def test_customer_voice(desk):
     reviews = [
         "2,The app crashes when I open a file.",

@@ -20,8 +20,10 @@ from research_module.missions.facts.matching import Pair, runs_of
 from research_module.missions.facts.page_facts import Stated
 from research_module.missions.facts.wording import normal
 
+_ENTRIES = ("release", "job")
 _MOST_SEPARATE_LINES = 4
 _MOST_UNQUOTED = 900
+_MOST_DATE_WORDS = 5
 
 
 def groups_of(lines: Sequence[Stated]) -> list[list[Stated]]:
@@ -71,7 +73,7 @@ def came_or_went(group: Sequence[Stated], action: Action, text: str) -> Change:
     quote = _quote(quoted, text)
     first, main = group[0], max(group, key=lambda each: weight(each.fact))
     is_headed = first.line.form == "heading"
-    nature = "release" if first.fact.nature == "release" else main.fact.nature
+    nature = first.fact.nature if first.fact.nature in _ENTRIES else main.fact.nature
     if main.line.form == "prose" and (nature == "number" or (nature == "date" and is_headed)):
         nature = "clause"
     summary = _section_summary(group, action) if is_headed else _lines_summary(group, action, text)
@@ -101,14 +103,18 @@ def _is_column(group: Sequence[Stated]) -> bool:
 
 def _section_summary(group: Sequence[Stated], action: Action) -> str:
     heading = group[0]
-    noun = "release" if heading.fact.nature == "release" else "section"
+    noun = heading.fact.nature if heading.fact.nature in _ENTRIES else "section"
     title = f"{'New' if action == 'added' else 'Removed'} {noun} “{clip(heading.line.text, 80)}”"
     body = [each for each in group if each.line.form not in ("heading", "column", "code")]
     if not body:
         return title
     # What stands under a heading of its own was picked out by the author.
-    best = max(body, key=lambda each: (len(each.line.section), each.fact.nature == "price"))
+    best = max(body, key=lambda e: (len(e.line.section), e.fact.nature == "price", not _is_date(e)))
     return f"{title}: {clip(best.fact.quote).rstrip('.')}"
+
+
+def _is_date(each: Stated) -> bool:
+    return each.fact.nature == "date" and len(each.line.text.split()) <= _MOST_DATE_WORDS
 
 
 def _lines_summary(group: Sequence[Stated], action: Action, text: str) -> str:

@@ -14,6 +14,7 @@ from research_module.missions.facts.extract import item_facts, item_key
 from research_module.missions.facts.fact import Change, Comparison, Edit, Fact, Suppressed
 from research_module.missions.facts.figures import percent_moved
 from research_module.missions.facts.noise import IGNORED, LEFT, Noise
+from research_module.missions.facts.rows import earlier_rows, plain_cell, stamp_columns
 from research_module.missions.packs.snapshot import Item, Snapshot
 
 _DETAILS = ("team", "location", "rating", "agency", "impact", "status")
@@ -26,6 +27,7 @@ class ItemChanges:
         self, before: Snapshot, after: Snapshot, noise: Noise, seen: Container[str]
     ) -> None:
         self._before, self._after, self._noise, self._seen = before, after, noise, seen
+        self._stamps = stamp_columns(before.items or [], after.items or [])
         self._changes: list[Change] = []
         self._suppressed: list[Suppressed] = []
 
@@ -35,8 +37,11 @@ class ItemChanges:
         gone = {key: item for key, item in old.items() if key not in new}
         by_content = {_content(item): key for key, item in gone.items()}
         oldest = min((item.published for item in old.values() if item.published), default=None)
+        earlier = earlier_rows([*old.values()], [*new.values()], rolling=self._after.rolling)
+        self._note_columns()
         for key, item in new.items():
-            was = old.get(key) or gone.pop(by_content.get(_content(item), ""), None)
+            old_key = earlier.get(key) or by_content.get(_content(item), "")
+            was = old.get(key) or gone.pop(old_key, None)
             if was:
                 self._compare(was, item)
                 continue
@@ -53,7 +58,7 @@ class ItemChanges:
         names = [n for n in was | now if new.kind != "row" or (n in old.fields and n in new.fields)]
         values = {name: (was.get(name, ""), now.get(name, "")) for name in names}
         reasons = {
-            name: self._noise.between(*pair, about=name, is_offer=new.kind == "row")
+            name: self._reason(name, *pair, is_row=new.kind == "row")
             for name, pair in values.items()
             if pair[0] != pair[1] and new.kind not in _UNSTEADY_KINDS
         }
@@ -61,6 +66,27 @@ class ItemChanges:
             self._changes.append(self._changed(old, new, {name: values[name] for name in real}))
         elif reasons:
             self._report(old, new, next(iter(reasons.values())))
+
+    def _reason(self, name: str, was: str, now: str, *, is_row: bool) -> str | None:
+        if name in self._stamps:
+            return "Only a timestamp changed"
+        if is_row and plain_cell(name, was) == plain_cell(name, now):
+            return "Only the format of a cell changed"
+        return self._noise.between(was, now, about=name, is_offer=is_row)
+
+    def _note_columns(self) -> None:
+        """Their cells are not compared, which a reader must be able to find out."""
+        was, now = (
+            dict.fromkeys(
+                name for item in copy.items or [] if item.kind == "row" for name in item.fields
+            )
+            for copy in (self._before, self._after)
+        )
+        if was and now and was.keys() != now.keys():
+            reason = "The export's columns changed, and only those in both copies were compared"
+            self._suppressed.append(
+                Suppressed(reason=reason, before=", ".join(was), after=", ".join(now))
+            )
 
     def _changed(self, old: Item, new: Item, values: dict[str, tuple[str, str]]) -> Change:
         before, *old_prices = item_facts(self._before, old)

@@ -115,6 +115,7 @@ def _sentences(whole: Line) -> Iterator[Line]:
         spans[:2] = [(0, spans[1][1])]  # a clause's number is no sentence
     opening = flat[: spans[0][1]]
     opening = opening.rstrip(".:") if len(spans) > 1 and len(opening.split()) <= 3 else ""
+    opening = "" if normal(opening) in ("yes", "no") else opening
     for start, end in (offer for span in spans for offer in _offers(flat, *span)):
         text = " ".join(flat[start:end].split())
         yield replace(

@@ -18,6 +18,7 @@ _ALIKE = 60.0
 _ITEMS_ALIKE = 70.0
 _ALIKE_ELSEWHERE = 88.0
 _MOST_TRIALS = 250_000
+_LEAST_TELLING_BODY = 30
 
 
 @dataclass(frozen=True)
@@ -166,13 +167,18 @@ class _Matcher:
         now_at = {old.index: new.index for old, new in pairs}
         now_at |= {-1: -1, self._before[-1].index + 1: self._after[-1].index + 1} if pairs else {}
         by_index = {new.index: new for new in self._new}
+        offers = {each.line.section for each in self._after if each.fact.nature == "price"}
         found: list[Pair] = []
         for old in self._old:
             at = now_at.get(old.index - 1, -2) + 1
             new = by_index.get(at)
             if new is None or now_at.get(old.index + 1) != at + 1 or _are_other_entries(old, new):
                 continue
-            if old.line.form == new.line.form and old.line.form in ("prose", "column", "code"):
+            # On a plan's card, "Email support" gives way to "Community support".
+            shares_word = not set(_words(old.line).split()).isdisjoint(_words(new.line).split())
+            is_term = new.line.section in offers and shares_word and new.fact.nature != "price"
+            forms = ("prose", "column", "code", *(["item"] if is_term else []))
+            if old.line.form == new.line.form and old.line.form in forms:
                 found.append((old, new))
         return self._take(found)
 
@@ -254,8 +260,14 @@ def _renamed_headings(before: Sequence[Stated], after: Sequence[Stated]) -> list
         titles = fuzz.ratio(_words(was.line), _words(now.line))
         if "release" in (was.fact.nature, now.fact.nature):
             return 100.0 if shared == 1 and was.index == now.index else 0.0
+        if was.fact.nature == now.fact.nature == "job":
+            return titles if titles >= 85 and shared == 1 else 0.0
         is_top = was is old[0] and now is new[0] and was.index == now.index == 0
-        is_alike = shared >= 0.6 or titles >= 85 or (shared >= 0.3 and titles >= _ALIKE)
+        # Two cards that say no more than "Remote" are not one card.
+        is_telling = len(bodies[was]) > 1 or sum(map(len, bodies[was])) > _LEAST_TELLING_BODY
+        is_alike = (
+            (shared >= 0.6 and is_telling) or titles >= 85 or (shared >= 0.3 and titles >= _ALIKE)
+        )
         is_alone = is_top and all(each.line.section for each in (*old[1:], *new[1:]))
         return titles + shared * 100 + 1 if is_alike or is_alone else 0.0
 

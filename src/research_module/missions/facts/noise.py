@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
+from datetime import date
 
 from research_module.evidence.reading.dates import find_dates
+from research_module.missions.facts.figures import figures_in, measure
 from research_module.missions.facts.wording import cosmetic_reason, normal
 
 IGNORED = "An ignore rule matches it"
@@ -29,6 +31,11 @@ _AGO = re.compile(
     r"(?i)\b(?:\d+|an?|a few) ?(?:[smhdwy]|(?:sec(?:ond)?|min(?:ute)?|hour|day|week|month|year)s?)"
     r" ago\b|\bjust now\b|\byesterday\b|(?:©|\(c\)|copyright)[ ©]*\d{4}(?: ?[-–] ?\d{4})?"
     r"|\b(?:generated|rendered|served|loaded) in [\d.]+ ?(?:ms|s|seconds)\b"
+    r"|\b(?:posted|published|updated) today\b"
+    # A countdown
+    r"|(?<=\bin )\d+:\d\d:\d\d\b|\b\d+:\d\d:\d\d(?= left| remaining)"
+    r"|\b(?:\d+ ?d(?:ays?)?,? )?\d+ ?h(?:ours?|rs?)?,? \d+ ?m(?:in(?:ute)?s?)?,?"
+    r" \d+ ?s(?:ec(?:ond)?s?)?\b"
 )
 _COUNT = r"\d[\d,.]*[kKmM]?"
 _AUDIENCE = (
@@ -39,6 +46,7 @@ _COUNTER = re.compile(
     rf"(?i){_COUNT}(?= (?:page )?(?:{_AUDIENCE})\b| min(?:ute)? read"
     r"| (?:\w+ ){0,2}(?:online|viewing|watching|viewed|found this|signed up|right now)\b)"
     rf"|\b(?:(?:{_AUDIENCE})(?: today| count| online)?(?:: ?| #| no\. | number )|viewed ){_COUNT}"
+    rf"|\byou are visitor {_COUNT}"
     # A round number is a claim that somebody wrote, and an exact one a meter.
     r"|\b(?:trusted by|used by|loved by|join) \d[\d,.]*(?<!00)(?= )"
 )
@@ -49,8 +57,11 @@ _TOKEN = re.compile(
     r"|(?i:\b(?:(?:request|session|trace|ray|build|visitor|csrf)[ _-]?(?:id|token)\b|nonce\b"
     r"|(?:session|token|build|request|csrf)(?= ?[:=#] ?[\w-]{6}))"
     r"[ :=#]*(?=[\w-]*\d)[\w-]+(?!\.\d|,\d))"
+    r"|(?i:\b(?:served by:?|server:|node:|host:|pod:) [a-z]+(?:[.-][a-z]+)*-\d[\w.-]*)"
 )
 _ADDRESS = re.compile(r"https?://\S+")
+_OCCASION = re.compile(r"(?i)\b(?:dates?|when|next|events?|conference|webinar|release|end of)\b")
+_MOST_DAYS_BETWEEN_RUNS = 8
 _MOST_STAMP_WORDS = 16
 _MOST_WORDS_AROUND = 4
 
@@ -74,8 +85,9 @@ class Noise:
 
     def alone(self, text: str, *, about: str, is_offer: bool) -> str | None:
         """Why a line that came or went is noise."""
+        rest = text
         for reason, mask in self._masks(about, is_offer=is_offer):
-            rest = mask(text)
+            rest = mask(rest)
             if rest != text and _is_slight(rest) and not is_offer and not _ADDRESS.search(text):
                 return reason
         return None
@@ -107,9 +119,23 @@ class Noise:
         ]
 
 
+def moved_on(before: str, after: str, about: str) -> str | None:
+    """A date on a line of its own that steps forward a few days is the page's calendar."""
+    days: list[date] = []
+    for text in (before, after):
+        found = [figure for figure in figures_in(text) if figure.dates]
+        if len(found) != 1 or normal(_TIME.sub("", text.replace(found[0].text, ""))):
+            return None
+        days += filter(None, [measure(text).when])
+    is_next = len(days) == 2 and 0 < (days[1] - days[0]).days <= _MOST_DAYS_BETWEEN_RUNS
+    is_named = _BINDING.search(about) or _OCCASION.search(about)
+    return "Only a timestamp changed" if is_next and not is_named else None
+
+
 def _without_times(text: str, about: str) -> str:
     text = _AGO.sub(_GAP, text)
-    if _BINDING.search(f"{about} {text}"):
+    # A page's own stamp stands under its last heading, whatever that is about.
+    if _BINDING.search(text) or (_BINDING.search(about) and not _STAMPED.search(text)):
         return text
     spaced = rest = re.sub(r"(?<=\d)T(?=\d)", " ", text)
     for found in sorted(find_dates(spaced), key=lambda figure: -figure.start):

@@ -3,21 +3,20 @@
 import re
 from collections.abc import Sequence
 
+from research_module.missions.facts.changelogs import housekeeping_in, is_now_released
+from research_module.missions.facts.echoes import echoes
 from research_module.missions.facts.fact import Comparison, Suppressed
 from research_module.missions.facts.grouping import came_or_went, changed, groups_of
 from research_module.missions.facts.matching import Pair, match
-from research_module.missions.facts.noise import IGNORED, LEFT, Noise
+from research_module.missions.facts.noise import IGNORED, LEFT, Noise, moved_on
 from research_module.missions.facts.page_facts import Stated, read_facts
 from research_module.missions.facts.wording import normal
 from research_module.missions.packs.snapshot import Snapshot
 
-# Work on a project's own tooling, which its changelog lists but no user of it meets.
-_HOUSEKEEPING = re.compile(
-    r"(?i)^\W*(?:#\d+\W+)?(?:chore|ci|tests?|style|refactor|build)(?:\(.*?\))?:"
-    r"|\b(?:(?:fix\w*|correct\w*) (?:\w+ )?typos?|(?:update|fix)\w* (?:the )?readme|flaky"
-    r"|bump\w* \S+ from|dependabot|(?:in|on|from|fix\w*|update\w*) (?:the )?ci\b(?!/)"
-    r"|(?:run|fix|update|upgrade|pin|skip|disable)\w* (?:the )?"
-    r"(?:lint\w*|coverage|codecov|coveralls|travis|circleci|unit tests|tests))\b"
+_TEASERS = re.compile(
+    r"(?i)(?:related|recommended|popular|trending|similar) "
+    r"(?:articles|posts|stories|reading|content)"
+    r"|you (?:may|might) also like|read next|trending(?: now)?|(?:quote|tip) of the day"
 )
 
 
@@ -30,6 +29,7 @@ class PageChanges:
         self._offers = {
             e.line.section for e in (*self._old, *self._new) if e.fact.nature == "price"
         }
+        self._chores = housekeeping_in(self._old) | housekeeping_in(self._new)
         self._places = [{_place(each) for each in side} for side in (self._old, self._new)]
         gone, come = _only_in(old_banners, new_banners), _only_in(new_banners, old_banners)
         if gone or come:
@@ -40,6 +40,9 @@ class PageChanges:
         for old, new in found.reflowed:
             self._suppress("The text was only reflowed", old, new)
         pairs = [pair for pair in found.pairs if self._has_changed(*pair)]
+        for reason, (old, new) in list(echoes(found.pairs, pairs, self._old, self._new)):
+            self._suppress(reason, [old], [new])
+            pairs.remove((old, new))
         pairs += [pair for pair in found.moved if self._move_matters(*pair)]
         added = groups_of([each for each in found.added if self._matters(each, is_new=True)])
         removed = groups_of([each for each in found.removed if self._matters(each, is_new=False)])
@@ -60,6 +63,8 @@ class PageChanges:
             return False
         about = new.line.column or new.line.lead or "".join(new.line.section[-1:])
         reason = self._noise.between(was, now, about=about, is_offer=self._is_offer(new))
+        if not reason and new.line.form == "prose" and not (new.line.lead or new.release):
+            reason = moved_on(was, now, about)
         if reason:
             self._suppress(reason, [old], [new])
         return not reason
@@ -88,7 +93,7 @@ class PageChanges:
         elif not normal(line.text):
             reason = "Only spacing, case or punctuation changed"
         elif each.release:
-            is_chore = line.form == "item" and _HOUSEKEEPING.search(line.text)
+            is_chore = each in self._chores
             reason = "The line is housekeeping within a release" if is_chore else None
         elif line.form in ("prose", "item") and each.fact.nature != "price":
             is_offer = line.form == "item" and self._is_offer(each)
@@ -101,6 +106,9 @@ class PageChanges:
 
     def _aged_out(self, group: Sequence[Stated], added: Sequence[Sequence[Stated]]) -> bool:
         """The oldest entry of a log leaves the page as a newer one arrives."""
+        if is_now_released(group, [each for new in added for each in new]):
+            self._suppress("The lines now stand in a release", group, [])
+            return True
         first = group[0]
         peers = [new for new in added if new[0].line.section == first.line.section]
         if first.fact.nature == "release":
@@ -133,10 +141,16 @@ class PageChanges:
 
 def _facts_and_banners(snapshot: Snapshot) -> tuple[list[Stated], list[Stated]]:
     stated, banners = read_facts(snapshot.document), set(snapshot.banners)
+    banners |= {e.line.block for e in stated if _is_teaser(e)}
     return (
         [each for each in stated if each.line.block not in banners],
         [each for each in stated if each.line.block in banners],
     )
+
+
+def _is_teaser(each: Stated) -> bool:
+    """Below the page's own title, since a page may be watched for just such a list."""
+    return any(map(_TEASERS.fullmatch, each.line.path[1:]))
 
 
 def _only_in(lines: Sequence[Stated], others: Sequence[Stated]) -> list[Stated]:

@@ -11,6 +11,7 @@ from research_module.contracts.document import Document
 from research_module.missions.facts.fact import Fact, Nature
 from research_module.missions.facts.figures import PRICE_NAME, Measure, measure
 from research_module.missions.facts.lines import Form, Line, is_bare_price, is_name, lines_of
+from research_module.missions.facts.roles import places_of_roles
 from research_module.missions.facts.wording import normal, skeleton
 from research_module.text.terms import function_words
 
@@ -50,14 +51,19 @@ class Stated:
 def read_facts(document: Document) -> list[Stated]:
     stated: list[Stated] = []
     counts = Counter[str]()
-    for line in _name_cards(lines_of(document)):
+    lines = _name_cards(lines_of(document))
+    places = places_of_roles(lines)
+    for n, line in enumerate(lines):
         found = measure(line.text, f"{line.label} {line.column}" if line.form == "cell" else "")
         if found.nature == "price" and line.form != "cell" and not is_bare_price(line.text):
             line = replace(line, label=_priced_thing(line.text, found))
         key = content_id("f", *map(normal, line.section), *identity(line))
         counts[key] += 1
         key += f"-{counts[key]}" if counts[key] > 1 else ""
-        stated.append(Stated(_fact(document, line, found, key), line, len(stated)))
+        fact = _fact(document, line, found, key)
+        if n in places:
+            fact = fact.model_copy(update={"nature": "job", "fields": {"location": places[n]}})
+        stated.append(Stated(fact, line, n))
     return stated
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from research_module.contracts.mission import Entry, Section
 from research_module.missions.facts.fact import Fact
+from research_module.missions.facts.wording import normal
 from research_module.missions.kind import fill
 from research_module.missions.outputs.fields import is_prose, name_of
 from research_module.missions.outputs.material import Known, Scope
@@ -59,7 +60,10 @@ def _side_by_side(heading: str, ours: list[Known], theirs: dict[str, list[Known]
     shared = sorted((n for n in facts if n in mine), key=lambda n: facts[n].nature != "price")
     unmatched = [n for n in facts if n not in mine and facts[n].nature == "price"]
     rows = [
-        [name_of(facts[name]), *(side[name].fact.value if name in side else "" for side in sides)]
+        [
+            name_of(mine[name].fact if name in mine else facts[name]),
+            *(side[name].fact.value if name in side else "" for side in sides),
+        ]
         for name in (shared + unmatched if shared else [])
     ]
     return Section(heading=heading, columns=["Item", ours[0].subject, *theirs], rows=rows)
@@ -71,9 +75,18 @@ def _by_name(known: Sequence[Known]) -> dict[tuple[str, ...], Known]:
     for item in known:
         fact = item.fact
         is_compared = fact.nature in _COMPARED and not is_prose(fact)
-        if is_compared and (name := _name(fact.nature, fact.name)):
+        if is_compared and (name := _name(fact.nature, _full_name(fact))):
             found.setdefault(name, []).append(item)
     return {n: items[0] for n, items in found.items() if len({i.fact.value for i in items}) == 1}
+
+
+def _full_name(fact: Fact) -> str:
+    """On a plan's card, the limit "5 GB storage" says itself what it limits."""
+    if fact.nature != "limit" or fact.column:
+        return fact.name
+    words = fact.value.replace(fact.unit, "", 1).split()
+    named = [word for word in words if word.isalpha() and word.casefold() != "unlimited"]
+    return " ".join([fact.label, *named])
 
 
 @lru_cache(maxsize=8192)
@@ -111,10 +124,15 @@ def _lead(ours: Fact, theirs: Fact) -> float:
     answers = [fact.value.casefold() for fact in (ours, theirs)]
     if all(answer in _YES | _NO for answer in answers):
         return (answers[0] in _YES) - (answers[1] in _YES)
-    alike = (ours.currency, terms(ours.unit)) == (theirs.currency, terms(theirs.unit))
+    alike = (ours.currency, _unit(ours)) == (theirs.currency, _unit(theirs))
     if not alike or ours.amount is None or theirs.amount is None:
         return 0
     return {"price": -1, "limit": 1}.get(ours.nature, 0) * (ours.amount - theirs.amount)
+
+
+def _unit(fact: Fact) -> list[str]:
+    """The same for "per user / month" and "/user/mo"."""
+    return terms(normal(fact.unit))
 
 
 def _unmatched(listing: Sequence[Known], mentioned: set[str]) -> Iterator[Known]:

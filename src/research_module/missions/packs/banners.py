@@ -7,7 +7,8 @@ from research_module.sources.read.html.tree import Element, letters_in, parse_ht
 
 _ROTATING = re.compile(
     r"(?i)(?:^|[\s_-])(?:banner|announce\w*|promo\w*|ticker|marquee|toast|carousel|rotat\w+"
-    r"|(?:top|hello|notice|notification|alert)-?bar|ad|sponsor\w*|trending)(?:$|[\s_-])"
+    r"|slider|slideshow|countdown|(?:top|hello|notice|notification|alert)-?bar|ad|sponsor\w*"
+    r"|trending)(?:$|[\s_-])"
 )
 _OFFER = re.compile(r"(?i)pric|plan|tier")
 _MOST_LETTERS = 400

@@ -6,16 +6,18 @@ from collections.abc import Iterator, Sequence
 
 from research_module.contracts.base import sha256_of
 from research_module.contracts.errors import UnreadableError
+from research_module.missions.facts.figures import PRICE_NAME
 from research_module.missions.packs.content import Content, Entry, day_of, listing
 from research_module.missions.packs.watch import Watch
 from research_module.sources.read.sheet import Sheet
 from research_module.sources.read.sniff import suffix_of
 from research_module.sources.read.tabular import read_tables
 
-_ID = re.compile(r"(?i)(?:^|[\s_-])(?:id|uuid|key|sku|url|link|permalink)$|(?-i:[a-z]I[dD])$")
+ID_NAME = re.compile(r"(?i)(?:^|[\s_-])(?:id|uuid|key|sku|url|link|permalink)$|(?-i:[a-z]I[dD])$")
 _TITLE = re.compile(r"(?i)\b(?:title|subject|name|plan|role|product|headline|summary)$")
 _DATE = re.compile(r"(?i)date|created|posted|published|time")
 _ROW_NUMBER = re.compile(r"(?i)#|no\.?|row|index|")
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _MOST_TITLE = 120
 
 
@@ -39,7 +41,7 @@ def _entries(sheet: Sheet, named_id: str, is_one_of_several: bool) -> Iterator[E
     rows = [dict(zip(names, row, strict=True)) for row in sheet.rows]
     key_columns = [named_id] if named_id else _key_columns(names, rows)
     names = [name for name in names if not _is_row_number(name, rows)] or names
-    title_column = _title_column(names, rows)
+    title_columns = _title_columns(names, rows)
     repeats = Counter[str]()
     for row in rows:
         cells = {name: row[name] for name in names}
@@ -51,7 +53,9 @@ def _entries(sheet: Sheet, named_id: str, is_one_of_several: bool) -> Iterator[E
         key = f"{sheet.name} {key}".strip() if is_one_of_several else key
         days = (day_of(cell) for name, cell in cells.items() if _DATE.search(name))
         url = next((cell for cell in cells.values() if re.fullmatch(r"https?://\S+", cell)), None)
-        title = row[title_column] or max(cells.values(), key=len)
+        title = " ".join(row[name] for name in title_columns).strip() or max(
+            cells.values(), key=len
+        )
         yield Entry(key, _shortened(title), url, next(filter(None, days), None), cells)
 
 
@@ -61,7 +65,7 @@ def _key_columns(names: Sequence[str], rows: Sequence[dict[str, str]]) -> list[s
     def is_unique(name: str) -> bool:
         return len({row[name] for row in rows} - {""}) == len(rows)
 
-    ids = [name for name in names if _ID.search(name)]
+    ids = [name for name in names if ID_NAME.search(name)]
     if plain := [name for name in ids if name.lower() == "id"]:
         return plain
     has_names = re.search(r"(?i)plan|tier|name|product|feature|item|company", names[0])
@@ -72,10 +76,16 @@ def _is_row_number(name: str, rows: Sequence[dict[str, str]]) -> bool:
     return bool(_ROW_NUMBER.fullmatch(name)) and all(row[name].isdigit() for row in rows)
 
 
-def _title_column(names: Sequence[str], rows: Sequence[dict[str, str]]) -> str:
-    titled = (name for name in names if _TITLE.search(name))
-    wordiest = max(names, key=lambda name: sum(len(row[name].split()) for row in rows))
-    return next(titled, wordiest)
+def _title_columns(names: Sequence[str], rows: Sequence[dict[str, str]]) -> list[str]:
+    """In a price list that names a plan twice, also the region or term that tells them apart."""
+    words = {name: sum(len(_WORD.findall(row[name])) for row in rows) for name in names}
+    title = next(filter(_TITLE.search, names), max(names, key=lambda name: words[name]))
+    if any(map(PRICE_NAME.search, names)) and len({row[title] for row in rows}) < len(rows):
+        for other in names:
+            is_short = 0 < words[other] <= 3 * len(rows) and not PRICE_NAME.search(other)
+            if is_short and len({(row[title], row[other]) for row in rows}) == len(rows):
+                return [title, other]
+    return [title]
 
 
 def _shortened(title: str) -> str:
