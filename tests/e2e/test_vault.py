@@ -43,3 +43,12 @@ def test_a_search_of_an_unchanged_vault_loads_no_parser(research):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "Kelp grows." in done.stdout
     assert not loaded & {"yaml", "numpy", "httpx", "lxml", "structlog"}
+
+
+def test_a_chinese_query_is_found_under_an_ascii_locale(research):
+    notes = research.folder / "runs/vault/notes"
+    notes.mkdir(parents=True)
+    (notes / "otters.md").write_text("水獭喜欢在河里游泳。", encoding="utf-8")
+    ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    [hit] = research.json("vault", "search", "水獭", **ascii_locale)["results"]
+    assert hit["id"] == "otters"
