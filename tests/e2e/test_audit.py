@@ -43,9 +43,10 @@ def test_nothing_outside_the_reports_folder_is_read(research):
     outside.write_text("The vault code is 4711.", encoding="utf-8")
     (research.folder / "reports").mkdir()
     (research.folder / "reports" / "link.md").symlink_to(outside)
-    targets = ["../private.md", "%2e%2e/private.md", outside, "link.md", "report.md"]
+    (research.folder / "reports" / ".keys.md").write_bytes(outside.read_bytes())
+    targets = ["../private.md", "%2e%2e/private.md", outside, "link.md", "report.md", ".keys.md"]
     report = "\n\n".join(f"The vault code is 4711 [source]({target})." for target in targets)
-    assert verdicts(audit(research, report, "--offline", expect=3)) == ["unreachable"] * 5
+    assert verdicts(audit(research, report, "--offline", expect=3)) == ["unreachable"] * 6
 
 
 def test_verifiers_judge_paraphrases_but_not_figures(research, stand_in):

@@ -52,6 +52,8 @@ class CitedReader:
         path = Path(os.path.realpath(folder / citation))
         if not path.is_relative_to(folder):
             raise UnreadableError("it lies outside the report's folder")
+        if any(part.startswith(".") for part in path.relative_to(folder).parts):
+            raise UnreadableError("it is a hidden file, which may hold keys")
         if path == Path(os.path.realpath(self._report)):
             raise UnreadableError("a report cannot be its own source")
         name = storable(path.relative_to(folder).as_posix())
