@@ -6,7 +6,7 @@ GERMAN = (
     "Produkt;Preis;Exportiert am\nAmboss;1.299,00 €;24.12.2026\n"
     "Hammer;19,90 €;24.12.2026\nZange;7,50 €;24.12.2026\n"
 )
-REGIONS = "Region;Plan;Price (EUR)\nEU;Basic;9,90\nEU;Pro;29,90\nUS;Basic;10,90\nUS;Pro;31,90\n"
+REGIONS = "Region;Plan;Price (EUR)\nEU;Basic;9,90\nEU;Pro;29,90\nUS;Basic;10,90\nUS;Pro;1.031,90\n"
 
 
 def changed(desk, before, after):
@@ -29,7 +29,7 @@ def test_a_row_is_known_by_the_cells_that_name_it(desk):
 @pytest.mark.parametrize(
     ("after", "reason"),
     [
-        (REGIONS.replace(",90", ".9").replace(";", ","), "format"),
+        (REGIONS.replace(".", "").replace(",90", ".9").replace(";", ","), "format"),
         (REGIONS.replace("\n", ";Note\n"), "columns"),
     ],
 )

@@ -11,15 +11,17 @@ from research_module.missions.packs.exports import ID_NAME
 from research_module.missions.packs.snapshot import Item
 
 _DECIMAL = re.compile(r"(?<![\d.,])(-?\d+)[.,](\d\d?)(?![\d.,])")
+_GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([., ])\d{3}(?:\1\d{3})*(?!\d)")
 _VERSION = re.compile(r"(?i)version|release")
 _STAMP = re.compile(r"(?i)export|snapshot|as.of|generated|updated|retrieved|stand|^dat(?:e|um)$")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
 def plain_cell(name: str, cell: str) -> str:
-    """The same for 9,90 and 9.9, since a spreadsheet writes either."""
+    """The same for 1.299,90 and 1299.9, since a spreadsheet writes either."""
     if _VERSION.search(name):
         return normal(cell)
+    cell = _GROUPED.sub(lambda number: number[0].replace(number[1], ""), cell)
     return normal(_DECIMAL.sub(lambda m: f"{Decimal(f'{m[1]}.{m[2]}').normalize():f}", cell))
 
 
