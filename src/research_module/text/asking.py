@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from research_module.text.terms import fold, function_words, is_bigram, stem, words
+from research_module.text.irregular import other_forms
+from research_module.text.terms import fold, function_words, is_bigram, stem, terms, words
 
 # Words that say how something is asked, not what about.
 _FRAMING = """able across actually almost along although among another anything around available
@@ -14,37 +15,26 @@ _FRAMING = """able across actually almost along although among another anything 
     bedeutet bitte erklare passiert unterschied unterschiede vergleich vergleiche"""
 _FRAMING_WORDS = frozenset(_FRAMING.split())
 _FRAMING_PHRASES = re.compile(
-    r"(?i:\bhow (?:long|often|far|soon)\b|\bwie (?:lange?|oft|hoch)\b)"
+    r"(?i:\bhow (?:long|often|far|soon)\b|\bwie (?:lange?|oft|hoch)\b"
+    r"|(?<=the )\w+ way(?= to\b)|(?<=which )ones?\b)"
     "|为什么|什么|怎么样|怎么|怎样|如何|多少|多久|哪些|哪个|哪里|是否|请问|我们|可以|多长|区别|比较"
     "|[的是吗呢了和与谁何]|[\u3041-\u309f]+"
 )
 
-# People ask in one word and authors write in another.
+# Facets that are asked of any subject. People ask in one word and authors write in another.
 _FACETS = """
-    gotcha pitfall caveat bite drawback downside disadvantage trap weakness cons > limitation
+    gotcha pitfall caveat drawback downside disadvantage weakness cons > limitation
         restriction caveat disadvantage drawback pitfall warning caution
     limit limitation restriction constraint > limit limitation restriction maximum
     advantage benefit upside strength pros > advantage benefit
     risk danger hazard > risk danger warning caution
-    speed slow fast performance > performance speed faster slow speedup
+    speed slow fast performance > performance speed faster slow
     cost price expensive cheap fee > cost price fee
-    money > monetary currency
     revenue turnover sales > revenue turnover sales
     staff employee headcount workforce > staff employee headcount workforce
     vacation holiday > vacation holiday
     supplier vendor > supplier vendor
-    buy bought purchase acquire acquisition > buy bought purchase acquire acquisition
-    cancel terminate > cancel terminate
-    delete remove erase > delete remove erase
-    recover restore > recover restore
-    keep kept retain retention > keep kept retain retention
-    lose lost loss > lose lost loss
-    build built > build built constructed
-    born birthplace birth > born birth birthplace
-    die died death > died death
-    spouse wife husband married > spouse wife husband married
-    author wrote written writer > author wrote written writer
-    start began begin founded formed established > started began founded formed established
+    start begin founded established > started began founded established
 """
 _SYNONYMS = {
     stem(word): written.split()
@@ -55,7 +45,7 @@ _SYNONYMS = {
 
 _FACT = re.compile(
     r"\b(?:who|whom|whose|where|which|what|how (?:many|much|long|old|far)|when (?:did|was|does|is)"
-    r"|wer|wann|wo|welche\w?)\b|^(?:are|were|is|was|did) |谁|哪|多少|何时|誰|いつ|どこ",
+    r"|wer|wann|wo|welche\w?)\b|^(?:are|were|is|was|did) |谁|哪|多少|多久|何时|誰|いつ|どこ",
     re.IGNORECASE,
 )
 _ADVICE = re.compile(
@@ -69,6 +59,10 @@ _ANSWER_SHAPES = {
         r"\b(?:[Hh]ow (?:many|much|long|old|far|often)|[Ww]ie (?:viele?|lange?))\b|多少"
     ): r"\d",
 }
+_VERSION_IN_USE = re.compile(r"\b(?:in|on|with|under) [A-Z]\w+ (\d+(?:\.\d+)+)")
+_CHANGE = re.compile(
+    r"\b(?:new|chang|upgrad|updat|deprecat|remov|add|fix|releas|introduc|improv|break|broke)", re.I
+)
 _TOKEN = re.compile(r"[^\W_](?:[\w+#]|[.'’/-](?=\w))*|\S")
 _MONTHS = frozenset(
     {"January", "February", "March", "April", "June", "July", "August", "September", "October"}
@@ -93,13 +87,29 @@ def is_framing(word: str, language: str = "en") -> bool:
 
 
 def synonyms(word: str) -> list[str]:
-    """Also the verb of an agent noun: a supplier has supplied."""
+    """Also the forms that a stemmer misses: kept for keep, and supplied for supplier."""
     agent = re.fullmatch(r"([a-z]{5,})[eo]rs?", word)
-    return [*_SYNONYMS.get(stem(word), []), *([f"{agent[1]}ed"] if agent else [])]
+    return [
+        *_SYNONYMS.get(stem(word), []),
+        *other_forms(word),
+        *([f"{agent[1]}ed"] if agent else []),
+    ]
 
 
 def names_a_facet(text: str) -> bool:
-    return any(stem(word) in _SYNONYMS for word in words(text))
+    return bool(facet_terms(text))
+
+
+def facet_terms(text: str) -> set[str]:
+    """The stems by which sources may speak of the facets that a text names."""
+    named = [word for word in words(text) if stem(word) in _SYNONYMS]
+    return {stem(each) for word in named for each in (word, *_SYNONYMS[stem(word)])}
+
+
+def is_facet_heading(heading: str, facet: set[str]) -> bool:
+    """Such as "Restrictions" or "Known caveats", and not a long title with that word in it."""
+    said = [term for term in terms(heading) if term.isalpha()]
+    return len(said) <= 2 and not facet.isdisjoint(said)
 
 
 def looks_like_name(token: str) -> bool:
@@ -157,6 +167,12 @@ def _is_name_word(token: str, language: str) -> bool:
 def _merely_opens_sentence(tokens: list[re.Match[str]], at: int) -> bool:
     opens = at == 0 or tokens[at - 1][0] in ".?!:"
     return opens and tokens[at][0][1:].islower()
+
+
+def mere_version(question: str) -> str | None:
+    """The 3.11 of "in Python 3.11", when it is the setting and no change is asked about."""
+    versions: list[str] = _VERSION_IN_USE.findall(question)
+    return versions[0] if len(versions) == 1 and not _CHANGE.search(question) else None
 
 
 def answer_shape(question: str) -> re.Pattern[str] | None:

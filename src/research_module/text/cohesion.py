@@ -15,13 +15,15 @@ _CONNECTIVES = """This|These|That|Those|Such|Both of|Each of the|Here|There are 
     |Alternatively|Again|Finally|Second(?:ly)?,|Third(?:ly)?,|Next,|Rather,|Another|Doing so|If so
     |If not|For (?:example|instance)|In (?:addition|contrast|particular|fact|other words)
     |On the other hand|As a result|By contrast|The (?:former|latter|same|other|above|reason)
-    |Note(?:,? however| also)|Same as|Ditto"""
+    |Note(?:,? however| also)|Same as|Ditto
+    |As (?:previously|already|we (?:have )?(?:seen|saw|said))"""
 _LEANING = {
     "en": re.compile(
         rf"\(|[a-z]+ (?=[a-z])(?!is\b|are\b|\w+s\b)|(?:{re.sub(r'\n +', '', _CONNECTIVES)})(?!\w)"
         r"|(?:[\w']+,? ){1,3}(?:this|these|those|such(?! as))\b"
         r"|.*\b(?:this|these|that) (?:issue|problem|case|situation|reason|example|purpose)s?\b"
         r"|.*\b(?:after|before|than|like|of) (?:that|this)[,.]"
+        r"|.{0,60}\bthe same way[,.]"
         r"|(?:In|For|At|By|After) (?:that|either|both)\b"
         r"|(?:[\w']+,? ){1,4}(?:however|therefore|though),"
         r"|(?:In \d+,?|\w+ly,|Later,?) (?:he|she|it|they)\b"
@@ -45,7 +47,8 @@ _POINTER = re.compile(
     r"|(?:This|The|In this) (?:\w+ )?(?:section|chapter|document|article|page|appendix)\b"
     r"|There (?:are|is) (?:several|a few|a number of|some|many|two|three) (?:\S+ ){0,9}\S+\.$"
     r"|(?:Table|Figure|Example|Section|Chapter) [\dA-Z]+[.\d]*,?\s"
-    r"|.{0,90}\b(?:described|discussed|explained|documented|found|appears?) in (?:Section|Chapter)"
+    r"|.{0,90}\b(?:described|discussed|explained|documented|found|listed|shown|appears?) "
+    r"(?:in (?:Section|Chapter|Table|Appendix)|separately|elsewhere)"
     r"|.{0,60}\b(?:last modified|[Aa]ll rights reserved|[Cc]opyright ©)|\(?Contributed by"
 )
 

@@ -1,3 +1,5 @@
+import pytest
+
 from research_module.contracts.evidence import Claim
 from research_module.contracts.plan import QuestionProgress
 from research_module.gather.findings import merge_evidence
@@ -111,3 +113,46 @@ def test_the_digest_keeps_to_its_words_and_never_ends_on_a_lead_in():
         texts = said(Research("What are the drawbacks of the plans?").digest(words).sections)
         assert 0 < sum(map(count_words, texts)) <= words
         assert not texts[-1].endswith(":")
+
+
+def test_a_chain_without_its_last_step_is_a_gap():
+    assert Research(CHAIN).digest().gaps == []
+    (gap,) = Research("Who audits the firm that supplies our battery cells?").digest().gaps
+    assert "may be missing" in gap
+    assert "audits" in gap
+
+
+@pytest.mark.parametrize(
+    "topic", ["Summarize these documents", "What are the key points?", "总结这些文件"]
+)
+def test_a_request_for_a_summary_opens_with_a_sentence_from_each_source(topic):
+    research = Research(topic)
+    assert len(said(research.digest().sections[:1])) == len(OFFICE)
+    assert [entry.status for entry in research.questions] == ["answered"]
+
+
+def test_a_summary_keeps_to_the_files_that_it_names():
+    draft = Research("Summarize the canteen notes").digest()
+    assert said(draft.sections) == [OFFICE["canteen.txt"]]
+    assert Research("Summarize the French Revolution").digest().sections == []
+
+
+def test_a_summary_that_leaves_sources_out_stays_open():
+    research = Research(
+        "Summarize these files", {f"{n}.md": f"Lot {n} is sold." for n in range(12)}
+    )
+    research.digest()
+    assert [(q.status, q.reason) for q in research.questions] == [("open", "Read 9 of 12 sources")]
+
+
+def test_a_question_in_another_language_is_searched_by_its_names_and_says_so():
+    research = Research("Wann und von wem wurde eigentlich die Firma Norvolt Kemi gegründet?")
+    draft = research.digest()
+    assert "Ingrid Salo founded Norvolt Kemi in 2011." in said(draft.sections)
+    assert research.questions[0].status == "open"
+    assert "anderen Sprache" in draft.gaps[0]
+
+
+def test_the_answer_to_a_facet_is_the_list_that_it_heads():
+    answer = Research("What are the gotchas of the plans?").digest().sections[:1]
+    assert {"The plans have these drawbacks:", "Uploads stop at night."} <= set(said(answer))

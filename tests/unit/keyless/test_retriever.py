@@ -130,3 +130,25 @@ def test_any_query_is_safe(office, text):
 
 def test_an_empty_corpus_finds_nothing():
     assert find(corpus_of({}), "Who founded Norvolt Kemi?") == []
+
+
+def test_cognates_carry_a_question_into_another_language():
+    corpus = corpus_of({"a.md": "The replication of the project is done at night.", **OFFICE})
+    assert "at night" in find(corpus, "Wann ist die Replikation für das Projekt?")[0].quote
+    assert find(corpus, "Wie hoch ist der Mount Everest?") == []
+
+
+def test_a_rival_figure_is_kept_whatever_its_page_is_called():
+    files = {
+        "a.md": "# Harlow bridge\n\nThe Harlow bridge is 410 metres long.",
+        "b.md": "# Guide\n\nThe Harlow bridge is 530 metres long.",
+    }
+    assert len(find(corpus_of(files), "How long is the Harlow bridge?")) == 2
+
+
+def test_everyday_words_are_not_enough_where_the_reranker_sees_no_answer():
+    files = {f"{n}.md": f"Shelf {n} can store and sort boxes." for n in range(60)}
+    files |= {"z.md": "# Store and sort\n\nCrates store and sort well.", "a.md": "Saffron is red."}
+    corpus, question = corpus_of(files), "How do we store and sort saffron?"
+    found = quotes(find(corpus, question, reranker=Prefers("nothing")))
+    assert found == ["Saffron is red."]

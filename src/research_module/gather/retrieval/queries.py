@@ -3,7 +3,7 @@
 from research_module.contracts.plan import SubQuestion
 from research_module.sources.index.corpus import Corpus
 from research_module.sources.index.ranking import Hit, Query, Ranking
-from research_module.text.asking import key_words, names_in
+from research_module.text.asking import key_words, mere_version, names_in
 from research_module.text.language import detect_language
 
 _MOST_WORDS = 40
@@ -15,6 +15,7 @@ _SOME_COVERAGE, _HIGH_COVERAGE = 0.3, 0.62
 _SURE_LOGIT, _HOPELESS_LOGIT = 2.0, -9.5
 _WORDS_TOGETHER = 4
 _SMALL_FOLDER = 50
+_NEARLY_AS_RARE = 0.9
 
 
 def make_query(text: str, question: SubQuestion, topic: str) -> Query:
@@ -23,8 +24,9 @@ def make_query(text: str, question: SubQuestion, topic: str) -> Query:
     # A query is no sentence, so only the question and topic show which capitals mean a name.
     written = [*names_in(question.text, language), *names_in(topic, language)]
     names = [key_words(n, language) for n in dict.fromkeys(written) if n.lower() in text.lower()]
+    asked = key_words(text, language)
     return Query(
-        words=key_words(text, language)[:_MOST_WORDS],
+        words=([word for word in asked if word != mere_version(topic)] or asked)[:_MOST_WORDS],
         weights={word: _NAME_WEIGHT for name in names for word in name}
         | dict.fromkeys(stressed, _FOCUS_WEIGHT),
         context=key_words(topic, language)[:_MOST_WORDS],
@@ -33,6 +35,20 @@ def make_query(text: str, question: SubQuestion, topic: str) -> Query:
         required=key_words(question.subject, language) if question.origin == "lead" else (),
         favoured=question.links,
     )
+
+
+def holds_a_key_word(corpus: Corpus, query: Query, ranking: Ranking, hit: Hit) -> bool:
+    """Among many sources, everyday words meet by chance; the rarest say what is asked about."""
+    concepts = [c for c in ranking.concepts if c.word in query.words and c.collection is None]
+    weights = {c.word: ranking.weights[c.word] for c in concepts if c.known}
+    if not (weights and is_large(corpus)):
+        return True
+    least = _NEARLY_AS_RARE * max(weights.values())
+    return any(weights.get(word, 0) >= least for word in hit.matched)
+
+
+def is_large(corpus: Corpus) -> bool:
+    return len(corpus) > _SMALL_FOLDER
 
 
 def is_touched(corpus: Corpus, query: Query, ranking: Ranking, logit: float | None) -> bool:
@@ -77,6 +93,6 @@ def _starts_a_chain(corpus: Corpus, query: Query, best: list[Hit]) -> bool:
 
 def _names_a_file(corpus: Corpus, query: Query, hit: Hit) -> bool:
     """A few short files lack most words of any question, but their titles say what they are on."""
-    if len(corpus) > _SMALL_FOLDER:
+    if is_large(corpus):
         return False
     return any(corpus.title_share(hit.source_id, [word]) == 1 for word in query.words)

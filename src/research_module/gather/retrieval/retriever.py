@@ -1,6 +1,5 @@
 """From a sub-question to evidence: rank passages, skim the best, and quote what stands out."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -9,8 +8,18 @@ from research_module.contracts.base import content_id
 from research_module.contracts.evidence import Evidence
 from research_module.contracts.plan import SubQuestion
 from research_module.gather.retrieval.excerpts import Excerpt
-from research_module.gather.retrieval.queries import is_touched, make_query
-from research_module.gather.retrieval.skimming import Skimmed, skim
+from research_module.gather.retrieval.finds import (
+    Find,
+    lifted,
+    scaled,
+    sees_an_answer,
+    shortlist,
+    weighed,
+)
+from research_module.gather.retrieval.foreign import is_foreign_to, rank_across
+from research_module.gather.retrieval.overview import skim_through, sources_to_sum_up
+from research_module.gather.retrieval.queries import holds_a_key_word, is_touched, make_query
+from research_module.gather.retrieval.skimming import skim
 from research_module.sources.index.corpus import Corpus
 from research_module.sources.index.ranking import Hit
 from research_module.text.asking import asks_for_a_fact
@@ -19,28 +28,21 @@ from research_module.text.sentences import count_words
 
 _MOST_QUERIES = 10
 _WORDS_PER_PASSAGE, _FEWEST_PASSAGES, _PASSAGES_AT_A_GLANCE = 42, 24, 10
-# Beside the best: how well a passage must score to be skimmed, and an excerpt to be quoted.
-_WORTH_SKIMMING, _WORTH_QUOTING = 0.45, 0.15
+# Beside the best: how well a passage must score to be skimmed, and how much it must hold.
+_WORTH_SKIMMING = 0.45
 _ENOUGH_OF_THE_QUERY = 0.55
 # A fact stands in one or two passages, so the lesser ones fall away faster.
 _SHARPNESS, _SHARPNESS_FOR_A_FACT = 2.0, 4.0
-_PER_EARLIER_EXCERPT = 0.05
+_SAYS_IT_ALL, _MOST_RIVALS, _AS_A_RIVAL = 0.99, 3, 0.8
+_PER_EARLIER_TURN = 0.1
+_STRENGTH_ACROSS_LANGUAGES, _WORDS_ACROSS_LANGUAGES = 0.5, 250
 
-# The reranker reads about twenty passages a second, so a topic's parts share its time.
-_RERANKED_FOR_A_TOPIC, _RERANKED_FOR_A_PART = 16, 6
-_WORDS_RERANKED = 50
-_RERANKER_SWAY = 0.5
+# The reranker reads about thirty excerpts a second, so a topic's parts share its time.
+_RERANKED_FOR_A_QUESTION, _RERANKED_FOR_A_FACET = 18, 10
 
 
 class Scorer(Protocol):
     def score(self, query: str, passages: Sequence[str]) -> list[float]: ...
-
-
-@dataclass(frozen=True)
-class _Find:
-    skimmed: Skimmed
-    excerpt: Excerpt
-    relevance: float
 
 
 @dataclass(frozen=True)
@@ -60,14 +62,20 @@ class Retriever:
         self, corpus: Corpus, question: SubQuestion, topic: str, *, words: int, max_sources: int
     ) -> list[Evidence]:
         """Best first; empty when the corpus does not touch the question."""
+        if summed_up := sources_to_sum_up(corpus, question.text)[:max_sources]:
+            return _within(_overview(corpus, summed_up), question.id, words, max_sources)
         queries = _queries(question)
         passages = max(_FEWEST_PASSAGES, words // _WORDS_PER_PASSAGE) // min(len(queries), 2)
-        is_whole = question.text.split() == topic.split()
-        reranked = (_RERANKED_FOR_A_TOPIC if is_whole else _RERANKED_FOR_A_PART) // len(queries)
+        is_part = question.facet or question.subject
+        reranked = (_RERANKED_FOR_A_FACET if is_part else _RERANKED_FOR_A_QUESTION) // len(queries)
         search = _Search(corpus, question, topic, passages, reranked)
-        finds = [find for text in queries for find in self._answer(search, text)]
-        finds.sort(key=lambda find: -find.relevance)
-        return _within(finds, question.id, words, max_sources)
+        ways = [(self._answer, words), (_across_languages, min(words, _WORDS_ACROSS_LANGUAGES))]
+        # A stray quotation in the question's language must not pass for all that there is.
+        for way, room in ways[::-1] if is_foreign_to(corpus, _language(search)) else ways:
+            if finds := [find for text in queries for find in way(search, text)]:
+                finds.sort(key=lambda find: -find.relevance)
+                return _within(finds, question.id, room, max_sources)
+        return []
 
     def glance(self, corpus: Corpus, question: SubQuestion, topic: str) -> list[list[Hit]]:
         """A first look, by the index alone: the best hits of each query that is touched."""
@@ -75,42 +83,75 @@ class Retriever:
         rankings = [(query, corpus.rank(query, _PASSAGES_AT_A_GLANCE)) for query in queries]
         return [found.hits for query, found in rankings if is_touched(corpus, query, found, None)]
 
-    def _answer(self, search: _Search, text: str) -> list[_Find]:
+    def _answer(self, search: _Search, text: str) -> list[Find]:
         """Each query is scaled by its own best find, so that every subject gets its share."""
         corpus, question = search.corpus, search.question
         query = make_query(text, question, search.topic)
         ranking = corpus.rank(query, search.passages)
         asked = search.topic if question.origin == "lead" else question.text
-        near = _near_the_best(
-            ranking.hits, () if query.required or not question.facet else query.focus
-        )
+        seeks_fact = asks_for_a_fact(search.topic)
+        hits = _with_rivals(ranking.hits) if seeks_fact else ranking.hits
+        near = _near_the_best(hits, () if query.required or not question.facet else query.focus)
         read = [skimmed for hit in near if (skimmed := skim(corpus, hit, ranking, asked)).excerpts]
-        logits = self._logits(search, text, read[: search.reranked])
-        if not read or not is_touched(corpus, query, ranking, max(logits, default=None)):
+        finds = weighed(read, _SHARPNESS_FOR_A_FACT if seeks_fact else _SHARPNESS)
+        logits = self._logits(search, text, finds)
+        if not read or not is_touched(corpus, query, ranking, max(logits.values(), default=None)):
             return []
-        sharpness = _SHARPNESS_FOR_A_FACT if asks_for_a_fact(search.topic) else _SHARPNESS
-        finds = [
-            _Find(skimmed, excerpt, worth * salience / (1 + _PER_EARLIER_EXCERPT * earlier))
-            for skimmed, worth in zip(read, _worth(read, logits, sharpness), strict=True)
-            for earlier, (excerpt, salience) in enumerate(skimmed.excerpts)
-        ]
-        best = max(find.relevance for find in finds)
+        # No single passage answers a chain of facts, so there the reranker's doubt means nothing.
+        if logits and not seeks_fact and not sees_an_answer(logits):
+            telling = [s for s in read if holds_a_key_word(corpus, query, ranking, s.hit)]
+            finds = weighed(telling, _SHARPNESS)
         strength = 0.6 + 0.4 * min(1, max(skimmed.hit.coverage for skimmed in read[:3]))
-        return [
-            replace(find, relevance=strength * find.relevance / best)
-            for find in finds
-            if find.relevance >= _WORTH_QUOTING * best
-        ]
+        return scaled(lifted(finds, logits), strength)
 
-    def _logits(self, search: _Search, query: str, read: Sequence[Skimmed]) -> list[float]:
-        languages = {search.corpus.language(skimmed.hit.source_id) for skimmed in read}
-        if not (self._reranker and read and languages | {detect_language(search.topic)} == {"en"}):
-            return []
-        return self._reranker.score(query, [_gist(skimmed) for skimmed in read])
+    def _logits(self, search: _Search, query: str, finds: Sequence[Find]) -> dict[Find, float]:
+        """The reranker learnt from questions as people write them, so it gets one if it can."""
+        corpus, question = search.corpus, search.question
+        languages = {corpus.language(find.skimmed.hit.source_id) for find in finds}
+        if not (self._reranker and finds and languages | {detect_language(search.topic)} == {"en"}):
+            return {}
+        heard = shortlist(finds, search.reranked)
+        logits = self._reranker.score(
+            query if question.origin == "lead" else question.text, [f.gist() for f in heard]
+        )
+        return dict(zip(heard, logits, strict=True))
 
 
 def _queries(question: SubQuestion) -> list[str]:
     return list(dict.fromkeys(question.queries or [question.text]))[:_MOST_QUERIES]
+
+
+def _language(search: _Search) -> str:
+    return detect_language(f"{search.question.text} {search.topic}")
+
+
+def _across_languages(search: _Search, text: str) -> list[Find]:
+    corpus, question = search.corpus, search.question
+    query = make_query(text, question, search.topic)
+    ranking = rank_across(corpus, query, question.text, _language(search), _PASSAGES_AT_A_GLANCE)
+    if ranking is None:
+        return []
+    read = [skim(corpus, hit, ranking, question.text) for hit in _near_the_best(ranking.hits, ())]
+    return scaled(weighed(read, _SHARPNESS), _STRENGTH_ACROSS_LANGUAGES)
+
+
+def _overview(corpus: Corpus, source_ids: Sequence[str]) -> list[Find]:
+    """The sources take turns, so that a long one does not crowd out the others."""
+    finds = [
+        replace(find, relevance=find.relevance / (1 + _PER_EARLIER_TURN * turn))
+        for source_id in source_ids
+        for turn, find in enumerate(weighed(skim_through(corpus, source_id), 1))
+    ]
+    return sorted(finds, key=lambda find: -find.relevance)
+
+
+def _with_rivals(hits: Sequence[Hit]) -> list[Hit]:
+    """A passage that itself says every word may give another figure, whatever its page's title."""
+    rivals = [hit for hit in hits if hit.own_coverage >= _SAYS_IT_ALL][:_MOST_RIVALS]
+    return [
+        replace(hit, score=max(hit.score, _AS_A_RIVAL * hits[0].score)) if hit in rivals else hit
+        for hit in hits
+    ]
 
 
 def _near_the_best(hits: Sequence[Hit], facet: Sequence[str]) -> list[Hit]:
@@ -124,21 +165,7 @@ def _near_the_best(hits: Sequence[Hit], facet: Sequence[str]) -> list[Hit]:
     ]
 
 
-def _gist(skimmed: Skimmed) -> str:
-    excerpts = sorted((excerpt for excerpt, _ in skimmed.excerpts[:2]), key=lambda e: e.start)
-    quotes = (skimmed.text.document.text[e.start : e.end] for e in excerpts)
-    return " ".join(f"{skimmed.place()}. {' '.join(quotes)}".split()[:_WORDS_RERANKED])
-
-
-def _worth(read: Sequence[Skimmed], logits: Sequence[float], sharpness: float) -> list[float]:
-    """The reranker moves a passage up or down from the average; those it never saw sink a bit."""
-    mean = sum(logits) / max(len(logits), 1)
-    shifts = [_RERANKER_SWAY * math.tanh((logit - mean) / 4) for logit in logits]
-    shifts += [-_RERANKER_SWAY / 4 * bool(logits)] * (len(read) - len(logits))
-    return [s.hit.score**sharpness * math.exp(shift) for s, shift in zip(read, shifts, strict=True)]
-
-
-def _within(finds: Iterable[_Find], question_id: str, words: int, sources: int) -> list[Evidence]:
+def _within(finds: Iterable[Find], question_id: str, words: int, sources: int) -> list[Evidence]:
     kept: dict[str, Evidence] = {}
     used: set[str] = set()
     for find in finds:
@@ -161,7 +188,7 @@ def _holds(outer: Evidence, inner: Evidence) -> bool:
     return inside and outer.source_id == inner.source_id
 
 
-def _evidence(find: _Find, excerpt: Excerpt, question_id: str) -> Evidence:
+def _evidence(find: Find, excerpt: Excerpt, question_id: str) -> Evidence:
     passage, source_id = find.skimmed.passage, find.skimmed.hit.source_id
     document = find.skimmed.text.document
     place = [b for b in (*passage.headings, *passage.terms) if b.start < excerpt.start]

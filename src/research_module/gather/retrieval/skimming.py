@@ -11,7 +11,7 @@ from research_module.sources.index.entries import own_title
 from research_module.sources.index.passages import Passage
 from research_module.sources.index.ranking import Hit, Ranking
 from research_module.sources.index.vocabulary import Concept
-from research_module.text.asking import answer_shape, asks_for_a_fact
+from research_module.text.asking import answer_shape, asks_for_a_fact, facet_terms, is_facet_heading
 from research_module.text.sentences import count_words
 from research_module.text.terms import stem, words
 
@@ -32,6 +32,8 @@ _PER_EARLIER_BLOCK = 0.02
 _SAID_EVERYWHERE = 0.8
 _USUAL_WORDS, _LENGTH_POWER = 25, 0.3
 _NO_SENTENCE = 0.3
+_HEADED_BY_THE_FACET = 1.8
+_SHARE_OF_THE_PASSAGE, _BESIDE_THE_POINT = 0.25, 0.3
 
 
 @dataclass(frozen=True)
@@ -64,22 +66,37 @@ def skim(corpus: Corpus, hit: Hit, ranking: Ranking, asked: str) -> Skimmed:
     shape = answer_shape(asked)
     # A single fact can stand anywhere in a paragraph, so only its words give it away.
     keenness = _MATCH_FOR_A_FACT if asks_for_a_fact(asked) else _MATCH
+    above = _stems_above(document, passage, language)
+    whole = _weight_held(above | _stems(document, passage, language), ranking)
     excerpts: list[tuple[Excerpt, float]] = []
     for excerpt in cut_excerpts(document, passage, language):
-        own = _stems(document, excerpt, language)
-        given = _stems(document, excerpt.leans_on or excerpt.header, language)
-        match = sum(weight * max(_holds(own, c), _holds(given, c)) for c, weight in telling)
+        said = _stems(document, excerpt, language)
+        said |= _stems(document, excerpt.leans_on or excerpt.header, language)
+        match = sum(weight * _holds(said, concept) for concept, weight in telling)
         fits = shape is not None and shape.search(document.text, excerpt.start, excerpt.end)
-        salience = _salience(document, passage, excerpt, keenness * match) * (
-            1 + _HAS_ANSWER_SHAPE * bool(fits)
-        )
-        excerpts.append((excerpt, salience))
+        salience = _salience(document, passage, excerpt, keenness * match)
+        # A passage may owe its rank to one sentence, and then the others are beside the point.
+        if _weight_held(said | above, ranking) < _SHARE_OF_THE_PASSAGE * whole:
+            salience *= _BESIDE_THE_POINT
+        excerpts.append((excerpt, salience * (1 + _HAS_ANSWER_SHAPE * bool(fits))))
+    heading = " ".join(map(document.text_of, passage.headings[-1:]))
+    if is_facet_heading(heading, facet_terms(asked)):
+        excerpts = [(excerpt, _HEADED_BY_THE_FACET * salience) for excerpt, salience in excerpts]
     return Skimmed(text, passage, hit, sorted(excerpts, key=lambda pair: -pair[1]))
 
 
-def _stems(document: Document, span: Excerpt | Block | None, language: str) -> set[str]:
+def _stems(document: Document, span: Excerpt | Block | Passage | None, language: str) -> set[str]:
     wording = document.text[span.start : span.end] if span else ""
     return {stem(word, language) for word in words(wording)}
+
+
+def _stems_above(document: Document, passage: Passage, language: str) -> set[str]:
+    wording = [own_title(document), *map(document.text_of, (*passage.headings, *passage.terms))]
+    return {stem(word, language) for word in words(" ".join(wording))}
+
+
+def _weight_held(stems: set[str], ranking: Ranking) -> float:
+    return sum(ranking.weights[c.word] * _holds(stems, c) for c in ranking.concepts)
 
 
 def _holds(stems: set[str], concept: Concept) -> float:

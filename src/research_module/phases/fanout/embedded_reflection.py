@@ -6,8 +6,10 @@ from research_module.contracts.brief import ResearchBriefV1
 from research_module.contracts.evidence import Evidence
 from research_module.contracts.plan import QuestionProgress, QuestionStatus, Reflection, SubQuestion
 from research_module.contracts.sources import SourceText
+from research_module.gather.retrieval.overview import sources_to_sum_up
 from research_module.phases.fanout.leads import Lead, Trail
 from research_module.sources.index.corpus import Corpus
+from research_module.sources.index.entries import language_of
 from research_module.text.asking import key_words, names_in, unmentioned
 
 _MOST_LEADS = 3
@@ -31,6 +33,7 @@ def reflect(
         lead
         for entry in questions
         if entry.status == "open" and entry.question.id not in followed and _may_lead(entry)
+        if not (corpus and sources_to_sum_up(corpus, entry.question.text))
         for lead in trail.leads(entry.question, found[entry.question.id])
     ]
     emerged = _most_promising(leads, [entry.question for entry in questions])[
@@ -75,9 +78,21 @@ def _judge(
         again = question if corpus else question.model_copy(update={"queries": [question.text]})
         return ruled("open", "No passage speaks of it").model_copy(update={"question": again})
     sources = [texts[each] for each in dict.fromkeys(item.source_id for item in evidence)]
+    if corpus and (summed_up := sources_to_sum_up(corpus, question.text)):
+        reason = f"Read {len(sources)} of {len(summed_up)} sources"
+        return ruled("open" if len(sources) < len(summed_up) else "answered", reason)
+    if corpus and _is_lost_in_translation(question, sources, corpus, language):
+        return ruled("open", "The sources are in another language")
     if missing := _missing_names(question, sources, corpus, language):
         return ruled("open", f"No source mentions {', '.join(missing)}")
     return ruled("answered", f"Best passage: {sources[0].source.title}")
+
+
+def _is_lost_in_translation(
+    question: SubQuestion, sources: Sequence[SourceText], corpus: Corpus, language: str
+) -> bool:
+    foreign = all(language_of(text.document) != language for text in sources)
+    return foreign and not corpus.knows(key_words(question.text, language))
 
 
 def _missing_names(

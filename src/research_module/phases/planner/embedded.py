@@ -7,6 +7,7 @@ from dataclasses import replace
 from research_module.contracts.base import content_id
 from research_module.contracts.brief import ResearchBriefV1
 from research_module.contracts.plan import SubQuestion
+from research_module.gather.retrieval.foreign import is_foreign_to
 from research_module.gather.retrieval.retriever import Retriever
 from research_module.phases.planner.first_look import (
     is_one_name,
@@ -33,6 +34,7 @@ from research_module.text.asking import (
 from research_module.text.sentences import UNSPACED, count_words
 
 _LONGEST_HEADING = 14
+_REQUEST = re.compile(r"^(?:Compare|Explain|Describe) (?:the )?(?=\w)")
 _TOKEN = re.compile(rf"[{UNSPACED}]+|[^\s,:;?!()\"“”{UNSPACED}，。？：]+(?<!\.)")
 
 
@@ -45,7 +47,7 @@ def plan_questions(
         topic = replace(topic, comparison=None)
     planner = _Planner(brief.topic, topic, brief.language)
     questions = _within(list({q.id: q for q in planner.questions()}.values()), limit)
-    if corpus and len(questions) > 1:
+    if corpus and len(questions) > 1 and not is_foreign_to(corpus, brief.language):
         glances = [retriever.glance(corpus, question, brief.topic) for question in questions]
         # Parts that the sources do not touch may have been cut wrongly.
         questions = with_main_sources(questions, glances) if any(glances) else [planner.whole()]
@@ -130,11 +132,11 @@ class _Planner:
         return _capitalised(clause) + ("." if states else "?")
 
     def _heading(self, text: str) -> str:
-        text = text.strip(" .?？。")
+        text = _REQUEST.sub("", text.strip(" .?？。"))
         if count_words(text) > _LONGEST_HEADING:
             text = core_of(text, self._language)
         if count_words(text) > _LONGEST_HEADING:
-            text = " ".join(self._query(text).split()[:_LONGEST_HEADING])[:100]
+            text = _shortened(text)
         return _capitalised(text)
 
     def _about_subject(self, subject: str) -> SubQuestion:
@@ -162,6 +164,14 @@ class _Planner:
             t for t in tokens if t in named or wanted.intersection(key_words(t, self._language))
         ]
         return " ".join({token.casefold(): token.rstrip("'") for token in kept}.values()) or text
+
+
+def _shortened(text: str) -> str:
+    """Up to its first comma, or else as much as fits: a heading must still read as language."""
+    opening = re.split("[,，]", text)[0]
+    if _LONGEST_HEADING // 2 <= count_words(opening) <= _LONGEST_HEADING:
+        return opening
+    return " ".join(text.split()[:_LONGEST_HEADING])[:100].rstrip(",;: ") + "…"
 
 
 def _capitalised(text: str) -> str:

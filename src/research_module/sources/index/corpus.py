@@ -15,6 +15,7 @@ from research_module.sources.index.passages import Passage, split_passages
 from research_module.sources.index.ranking import Hit, Query, Ranker, Ranking
 from research_module.sources.index.vocabulary import Concept, Vocabulary
 from research_module.sources.library.texts import load_text
+from research_module.text.terms import terms
 
 _TEXTS_AT_HAND = 64
 _SMALL_SET_MARGIN = 20
@@ -66,11 +67,23 @@ class Corpus:
     def source_named(self, name: str) -> str | None:
         return self._ids.get(name)
 
+    def share_in(self, language: str) -> float:
+        return self._database.languages.count(language) / max(len(self), 1)
+
+    def sources_called(self, words: Sequence[str]) -> list[str]:
+        """Those whose file name holds all of these folded words, the most linked to first."""
+        database, wanted = self._database, set(terms(" ".join(words)))
+        called = [at for at, name in enumerate(database.names) if wanted <= set(terms(name))]
+        return [database.source_ids[at] for at in sorted(called, key=lambda n: -database.cited[n])]
+
     def rank(self, query: Query, limit: int) -> Ranking:
         return self._ranker.rank(query, limit)
 
     def passage(self, hit: Hit) -> Passage:
         return self._passages(hit.source_id)[hit.passage]
+
+    def passages(self, source_id: str) -> list[Passage]:
+        return self._passages(source_id)
 
     def concept(self, word: str) -> Concept:
         return self._vocabulary.concept(word)

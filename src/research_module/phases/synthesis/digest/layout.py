@@ -44,6 +44,8 @@ def lay_out(
 
 
 def title_of(source: Source) -> str:
+    if source.origin == "file" and source.title == source.name:
+        return source.name.rpartition("/")[2]
     return _SUBTITLE.sub("", _NUMBERING.sub("", source.title))
 
 

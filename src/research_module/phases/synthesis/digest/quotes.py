@@ -8,12 +8,13 @@ from research_module.contracts.evidence import Claim, Evidence
 from research_module.contracts.plan import SubQuestion
 from research_module.text.cohesion import opens_with_pronoun
 from research_module.text.sentences import count_words
-from research_module.text.terms import words
+from research_module.text.terms import terms, words
 
 _SAME_WORDING = 0.7
 _NEGATIONS = frozenset({"no", "not", "never", "cannot", "t", "nicht", "kein", "keine"})
 _REACH = 3500  # characters between a quote and the one it leans on
 _UNRANKED = 0.5
+_OWN_QUESTION = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,18 @@ class Quote:
     @property
     def place(self) -> tuple[str, ...]:
         return self.evidence.source_id, *self.evidence.headings
+
+    @property
+    def table(self) -> tuple[str, ...] | None:
+        return (*self.place, *self.evidence.table_header) if self.evidence.cells else None
+
+    def belonging(self, root: SubQuestion, question_id: str) -> float:
+        """More, when it stands under a heading that says what the question's heading says."""
+        heading = set(terms(root.heading))
+        shared = heading.intersection(terms(" ".join(self.evidence.headings[-1:])))
+        own = _OWN_QUESTION if question_id == self.question.id else 0
+        relevance = self.evidence.relevance.get(question_id, 0) + own
+        return relevance * (1 + len(shared) / max(len(heading), 1))
 
     def overlaps(self, other: "Quote") -> bool:
         a, b = self.evidence, other.evidence
