@@ -48,6 +48,7 @@ def test_a_paraphrase_is_unchecked_without_a_model():
         ("Arvo was not profitable until 2019.", "Arvo became profitable in 2019."),
         ("The drug may lower blood pressure.", "A study suggests the drug lowers blood pressure."),
         ("Fees fell from $90 in 2010 to $14 in 2023.", "By 2023, fees had sunk to $14."),
+        ("It watched 412 homes over two winters.", "It watched 412 homes during two winters."),
         ("Ridership fell 4% in 2024.", "Passenger numbers fell 4% in 2024."),
         ("Quill 4 removes support for tapes.", "Quill 4 no longer supports tapes."),
         ("Ito sat on the U.S. Supreme Court.", "Ito sat on the United States Supreme Court."),

@@ -61,5 +61,10 @@ def test_labels(label, verdict):
 
 
 def test_an_action_may_open_with_any_ordinary_verb():
-    for action in ("Add it to the battlecard.", "Win back the accounts.", "Revisit prices."):
+    for action in (
+        "Add it to the battlecard.",
+        "Win back the accounts.",
+        "Ship it.",
+        "Put it off.",
+    ):
         assert check_inference(action, ["Pro costs more."]).verdict == "supported"

@@ -79,6 +79,7 @@ _CLAUSE_END = re.compile(r"[,;，；]|\b(?:and|or|but)\b")
 _LABEL_NOTE = re.compile(r"[(\[（].*|(?:,| in) .*|[%$€£].*|\b[A-Z]{2,3}$")
 _LABEL_SCALE = re.compile(rf"(?<![{_LETTER}])({units.SCALE})|(?:[$€£]|[A-Z]{{3}}) ?([kKmMB])\b")
 _LABEL_UNIT = re.compile(rf"(?<![{_LETTER}/])(?<!per )({units.UNIT})")
+_STRETCHES = re.compile(r" (?:winter|summer|season|quarter|semester|night|weekend|centurie)s\b")
 _LOOKBACK = 24
 _WIDEST_FALL = 20  # "from 900 to 2 million" is not "from 900 million"
 _YEARS = range(1000, 2101)
@@ -198,7 +199,8 @@ def _qualified(figure: Figure, text: str, floor: int, ceiling: int) -> Figure:
 
 def _bounded(figure: Figure, found: re.Match[str]) -> Figure:
     bound: Bound = next(bound for bound in _BOUNDS_BEFORE if bound == found.lastgroup)
-    if figure.kind == "seconds" and found[0].lower() in ("over ", "within "):
+    lasts = figure.kind == "seconds" or _STRETCHES.match(found.string, figure.end)
+    if lasts and found[0].lower() in ("over ", "within "):
         bound = "about"  # "over five years" may mean "during"
     start, end = min(figure.start, found.start()), max(figure.end, found.end())
     return replace(figure, start=start, end=end, text=found.string[start:end], bound=bound)

@@ -13,7 +13,9 @@ _COMMON_ENDING = re.compile(
 )
 _GERMAN_NOUN = re.compile(r"(?:ung|heit|keit|schaft|ion|tät|nis|en|er|e)$")
 _GERMAN_DETERMINER = re.compile(r"d(?:er|ie|as|e[mns])|[a-zäöüß]+e[mnrs]?|ein|[aiu]m|zu[mr]|pro")
-_AFTER_A_COMMON_WORD = frozenset({"the", "a", "an", "of", "your", "its", "their", "this", "that"})
+_AFTER_A_COMMON_WORD = frozenset(
+    {"the", "a", "an", "of", "your", "our", "its", "their", "this", "that", "it", "them", "back"}
+)
 _SINGULAR_VERBS = frozenset({"has", "was", "is", "does", "says", "expects", "believes"})
 _SPEAKING_VERBS = frozenset({"said", "says", "announced", "reported", "expects", "believes"})
 _OPENS_A_SENTENCE = re.compile(r"[.!?:;|\"“„‘—]| – ")
