@@ -106,6 +106,7 @@ def test_customer_voice(desk):
         "3,Still no dark mode.",
     ]
     desk.start({"Acme/reviews.csv": exported("Rating,Review", *reviews)}, kind="customer-voice")
+    assert "dark mode at night" in desk.section("themes", "Requests").entries[0].after
     more = exported("Rating,Review", *reviews, "3,Another crash. I will cancel.")
     assert [s.type for s in desk.run({"Acme/reviews.csv": more}).signals] == ["churn-risk"]
     named, found = desk.section("themes", "Themes").entries
