@@ -6,7 +6,7 @@ from research_module.gather.rewording import ask_the_same
 @pytest.mark.parametrize(
     ("one", "other"),
     [
-        ("How long does Larkspur keep backups?", "For how long are backups retained by Larkspur?"),
+        ("How long does Larkspur keep backups?", "For how long are backups kept by Larkspur?"),
         ("What are the drawbacks of WAL mode?", "Please explain the WAL mode's disadvantages."),
         ("Was kostet eine Wärmepumpe?", "Eine Wärmepumpe kostet was?"),
     ],
