@@ -7,11 +7,17 @@ from itertools import accumulate
 
 from research_module.contracts.plan import SubQuestion
 from research_module.phases.synthesis.digest.quotes import Quote
-from research_module.text.asking import facet_terms, is_facet_heading, key_words
+from research_module.text.asking import (
+    answer_shape,
+    facet_terms,
+    is_facet_heading,
+    key_words,
+    names_a_facet,
+)
 from research_module.text.terms import terms
 
 _ANSWER_QUOTES, _SOURCES_SUMMED_UP = 3, 6
-_ANSWER_NEARNESS = 0.85
+_ANSWER_NEARNESS, _ANOTHER_SUBJECTS_NEARNESS = 0.85, 0.5
 _ANSWER_SHARE = 0.4
 _LONGEST_TABLE, _LONGEST_LIST = 16, 8
 
@@ -19,7 +25,7 @@ _LONGEST_TABLE, _LONGEST_LIST = 16, 8
 _NOT_PROSE, _ELSEWHERE = 0.8, 0.4
 _SAYS_WHAT_IS_ASKED, _LISTS_THE_FACET, _HEADED_BY_THE_FACET = 0.7, 2.3, 2.6
 _OPENS_WITH_THE_SUBJECT, _DEFINES_THE_SUBJECT, _ON_THE_SUBJECTS_PAGE = 1.2, 1.5, 1.3
-_IN_A_MAIN_SOURCE = 1.6
+_IN_A_MAIN_SOURCE, _HAS_ANSWER_SHAPE = 1.6, 1.6
 _CENTRALITY_POWER = 0.15
 
 
@@ -38,12 +44,14 @@ def choose_answer(
     answer: list[Quote] = []
     for question in main:
         free = {q: support for q, support in supports.items() if q not in answer}
-        near = _best_for(question, free, homes)
+        worth = _worth_for(question, free, homes)
         # A question with a query for each subject has a best quote for each.
-        firsts = list({q.evidence.source_id: q for q in reversed(near)}.values())
-        firsts.sort(key=near.index)
-        several = 1 if question.subject else len(question.queries)
-        for quote in [*dict.fromkeys([*firsts[:several], *near])][: max(each, several)]:
+        subjects = 1 if question.subject else len({q.partition(" ")[0] for q in question.queries})
+        firsts: dict[str, Quote] = {}
+        for quote in _near_the_best(worth, _ANOTHER_SUBJECTS_NEARNESS):
+            firsts.setdefault(quote.evidence.source_id, quote)
+        best = [*list(firsts.values())[:subjects], *_near_the_best(worth, _ANSWER_NEARNESS)]
+        for quote in list(dict.fromkeys(best))[: max(each, subjects)]:
             if not answer or sum(q.length for q in (*answer, quote)) <= _ANSWER_SHARE * words:
                 answer.append(quote)
     return _with_companions(answer or [*supports][:1], chosen)
@@ -61,25 +69,30 @@ def sum_up(chosen: Sequence[Quote], words: int) -> list[Quote]:
     return _with_companions(answer or chosen[:1], chosen)
 
 
-def _best_for(
+def _worth_for(
     question: SubQuestion, supports: Mapping[Quote, Quote | None], homes: Mapping[Quote, str]
-) -> list[Quote]:
+) -> dict[Quote, float]:
     found = [quote for quote in supports if question.id in quote.evidence.relevance]
     # A source that has much to say on the question is more likely to be about it.
     mass: dict[str, float] = defaultdict(float)
     for quote in found:
         mass[quote.evidence.source_id] += quote.evidence.relevance[question.id]
     asked_of_it = question.origin != "lead"
-    worth = {
+    shape = answer_shape(question.text)
+    return {
         quote: quote.evidence.relevance[question.id]
         * mass[quote.evidence.source_id] ** _CENTRALITY_POWER
         * (1 if homes[quote] == question.id else _ELSEWHERE)
         * (_IN_A_MAIN_SOURCE if quote.evidence.source_id in question.links else 1)
+        * (_HAS_ANSWER_SHAPE if shape and shape.search(quote.claim.text) else 1)
         * _fitness(quote, supports[quote], question)
         * (_bearing_on(quote, question.subject) if question.subject and asked_of_it else 1)
         for quote in found
     }
-    least = _ANSWER_NEARNESS * max(worth.values(), default=0)
+
+
+def _near_the_best(worth: Mapping[Quote, float], nearness: float) -> list[Quote]:
+    least = nearness * max(worth.values(), default=0)
     return sorted((q for q in worth if worth[q] >= least and worth[q]), key=lambda q: -worth[q])
 
 
@@ -89,7 +102,9 @@ def _fitness(quote: Quote, support: Quote | None, question: SubQuestion) -> floa
     facet, text = facet_terms(asked), quote.claim.text
     lead_in = support.claim.text if support and support.introduces else ""
     if is_facet_heading(" ".join(quote.evidence.headings[-1:]), facet):
-        return _HEADED_BY_THE_FACET
+        # Under such a heading the items and figures are the answer, and the rest is preamble.
+        is_concrete = quote.evidence.kind == "list_item" or re.search(r"\d", text)
+        return _HEADED_BY_THE_FACET if is_concrete else 1
     if lead_in:
         return _LISTS_THE_FACET if facet.intersection(terms(lead_in)) else 0
     # In the answer a sentence is read apart from its page, so it should name what is asked.
@@ -118,7 +133,8 @@ def _with_companions(answer: Sequence[Quote], chosen: Sequence[Quote]) -> list[Q
     for table in dict.fromkeys(quote.table for quote in answer if quote.table):
         rows = [quote for quote in chosen if quote.table == table]
         companions += rows if len(rows) <= _LONGEST_TABLE else []
-    for place in dict.fromkeys(q.place for q in answer if q.evidence.kind == "list_item"):
+    listed = (q for q in answer if q.evidence.kind == "list_item" and names_a_facet(q.place[-1]))
+    for place in dict.fromkeys(quote.place for quote in listed):
         items = [q for q in chosen if q.place == place and q.evidence.kind == "list_item"]
         stand_alone = not any(item.leans_on(chosen) for item in items)
         companions += items if stand_alone and len(items) <= _LONGEST_LIST else []
