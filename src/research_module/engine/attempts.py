@@ -58,6 +58,11 @@ class Attempt(Artifact):
         return self.ceiling_usd if self.charge is None else self.charge.usd
 
     @property
+    def must_survive(self) -> bool:
+        """If a power cut loses a free fetch that was not settled, it is only made again."""
+        return self.kind != "fetch" or self.ceiling_usd > 0 or self.charge is not None
+
+    @property
     def slot(self) -> "Slot[Attempt]":
         return Slot(f"{_FOLDER}/{self.key}.{self.number}{_ATTEMPT}", Attempt)
 
@@ -119,16 +124,18 @@ class AttemptLog:
         return list(self._by_key.get(key, {}).values())
 
     def save(self, attempt: Attempt) -> Attempt:
-        self._store.write(attempt.slot, attempt)
+        self._store.write(attempt.slot, attempt, last=attempt.must_survive)
         self._remember(attempt)
         return attempt
 
     def save_request(self, attempt: Attempt, request: JsonValue) -> None:
         if not (self._store.root / attempt.request_slot.path).exists():
-            self._store.write(attempt.request_slot, Payload(body=request))
+            self._store.write(
+                attempt.request_slot, Payload(body=request), last=attempt.must_survive
+            )
 
     def save_reply(self, attempt: Attempt, raw: JsonValue) -> str:
-        return self._store.write(attempt.reply_slot, Payload(body=raw))
+        return self._store.write(attempt.reply_slot, Payload(body=raw), last=attempt.must_survive)
 
     def has_reply(self, attempt: Attempt) -> bool:
         return (self._store.root / attempt.reply_slot.path).exists()

@@ -18,19 +18,25 @@ class Store:
         self.owner = owner
         self.root = owner.root
 
-    def write[T: Artifact](self, slot: Slot[T], artifact: T) -> str:
-        """Returns the file's hash."""
+    def write[T: Artifact](self, slot: Slot[T], artifact: T, *, last: bool = True) -> str:
+        """Returns the file's hash. Unless it is the `last`, a later write syncs its folder."""
         return self.write_bytes(
             slot.path,
             envelopes.encode(artifact),
             lambda data: envelopes.decode(data, slot.model, self.root / slot.path),
+            last=last,
         )
 
     def write_bytes(
-        self, path: str, data: bytes, validate: Callable[[bytes], object] | None = None
+        self,
+        path: str,
+        data: bytes,
+        validate: Callable[[bytes], object] | None = None,
+        *,
+        last: bool = True,
     ) -> str:
         try:
-            write_atomically(self.root / path, data, self.owner.staging, validate)
+            write_atomically(self.root / path, data, self.owner.staging, validate, last=last)
         except IntegrityError:
             self.owner.confirm()
             raise
@@ -42,6 +48,8 @@ def write_atomically(
     data: bytes,
     staging: Path | None = None,
     validate: Callable[[bytes], object] | None = None,
+    *,
+    last: bool = True,
 ) -> None:
     """With no `staging` folder, the file is staged beside its target."""
     staged = (staging or target.parent) / f".{secrets.token_hex(8)}.tmp"
@@ -60,7 +68,8 @@ def write_atomically(
             validate(written)
         _make_folder(target.parent)
         staged.replace(target)
-        sync_folder(target.parent)
+        if last:
+            sync_folder(target.parent)
     except OSError as error:
         raise write_failure(target, error) from None
     finally:

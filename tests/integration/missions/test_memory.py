@@ -127,6 +127,16 @@ def test_an_interrupt_commits_nothing_and_says_how_to_go_on(desk):
     assert len(desk.run().signals) == 1
 
 
+def test_a_fetched_page_syncs_the_journal_once(desk, site, monkeypatch):
+    desk.start(
+        watch=[f"Acme={site.serve(f'/{n}', page(f'<p>Pro costs ${n}.</p>'))}" for n in (1, 2)]
+    )
+    synced = []
+    monkeypatch.setattr("research_module.engine.store.sync_folder", synced.append)
+    assert desk.run().status == "success"
+    assert [folder.name for folder in synced].count("journal") == 2
+
+
 def test_an_overlapping_run_is_busy(desk):
     desk.start()
     with own(desk.home):
