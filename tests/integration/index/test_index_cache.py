@@ -80,6 +80,7 @@ def test_an_interrupted_build_keeps_what_it_finished(folder, indexed):
 def test_workers_build_the_same_index(folder, indexed, monkeypatch):
     expected = find(open_corpus(folder, cache="alone"), QUESTION)
     indexed.clear()
-    monkeypatch.setattr(building, "_workers_for", lambda files: 2)
+    monkeypatch.setattr(building, "_FILES_PER_WORKER", 1)
+    monkeypatch.setattr(building, "most_workers", lambda: 2)
     assert find(open_corpus(folder), QUESTION) == expected
     assert indexed == []

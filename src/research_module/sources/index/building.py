@@ -1,11 +1,12 @@
 """Gets a library's database from the cache, or builds it from as few new entries as it can."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from pathlib import Path
 
 from research_module.contracts.library import Library, PinnedFile
+from research_module.sources.index.assembly import build_database
 from research_module.sources.index.entries import Entry
 from research_module.sources.index.store import IndexStore
 from research_module.sources.index.worker import index_file
@@ -22,27 +23,30 @@ def database_of(
     store = IndexStore(cache_dir)
     if image := store.database(library):
         return image
-    from research_module.sources.index.database import build_database  # it imports NumPy
+    with closing(_indexed_in_order(library, store, run_root, cache_dir)) as files:
 
-    total = len(library.files)
-    new = [file for file in library.files if not store.has_entry(file)]
-    done = 0
-    if (workers := _workers_for(new)) > 1:
-        requests = [(file.model_dump_json(), str(run_root), str(cache_dir)) for file in new]
-        with closing(run_in_workers(_WORKER_COMMAND, requests, workers)) as finished:
-            for done, _ in enumerate(finished, start=1):
-                on_progress(done, total)
+        def entries() -> Iterator[Entry]:
+            """Whatever a worker failed at is done here, where its error can be raised."""
+            for number, file in enumerate(files, start=1):
+                yield store.entry(file) or index_file(file, run_root, cache_dir)
+                on_progress(number, len(library.files))
 
-    def entries() -> Iterator[Entry]:
-        """Whatever a worker failed at is done here, where its error can be raised."""
-        for number, file in enumerate(library.files, start=1):
-            yield store.entry(file) or index_file(file, run_root, cache_dir)
-            on_progress(max(done, number), total)
-
-    image = build_database(entries())
+        image = build_database(entries())
     store.keep_database(library, image)
     return image
 
 
-def _workers_for(files: Sequence[PinnedFile]) -> int:
-    return min(len(files) // _FILES_PER_WORKER, most_workers())
+def _indexed_in_order(
+    library: Library, store: IndexStore, run_root: Path, cache_dir: Path
+) -> Generator[PinnedFile]:
+    """Each file as soon as the workers are done with it, so assembly overlaps their work."""
+    new = [file for file in library.files if not store.has_entry(file)]
+    workers = min(len(new) // _FILES_PER_WORKER, most_workers())
+    sent = new if workers > 1 else []
+    awaited = {file.source_id for file in sent}
+    requests = [(file.model_dump_json(), str(run_root), str(cache_dir)) for file in sent]
+    with closing(run_in_workers(_WORKER_COMMAND, requests, workers)) as finished:
+        for file in library.files:
+            while file.source_id in awaited:
+                awaited.discard(sent[next(finished)[0]].source_id)
+            yield file

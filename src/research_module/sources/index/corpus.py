@@ -8,9 +8,11 @@ from typing import Self
 
 from research_module.contracts.library import Library
 from research_module.contracts.sources import SourceText
+from research_module.sources.index.assembly import build_database
 from research_module.sources.index.building import database_of
-from research_module.sources.index.database import TITLE, Database, build_database
+from research_module.sources.index.database import Database
 from research_module.sources.index.entries import make_entry
+from research_module.sources.index.occurrences import TITLE
 from research_module.sources.index.passages import Passage, split_passages
 from research_module.sources.index.ranking import Hit, Query, Ranker, Ranking
 from research_module.sources.index.vocabulary import Concept, Vocabulary

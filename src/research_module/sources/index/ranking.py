@@ -1,4 +1,4 @@
-"""Ranks passages by BM25 over weighted fields, blended with how well their whole page fits."""
+"""Ranks passages by how well they fit a query's words, and by what else speaks for them."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,26 +8,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from research_module.sources.index.database import (
-    BODY,
-    CITED_AS,
-    HEADING,
-    PATH,
-    TITLE,
-    Database,
-    Floats,
-    Occurrences,
-)
+from research_module.sources.index.database import Database
+from research_module.sources.index.fit import Fit, Fitter
+from research_module.sources.index.occurrences import Floats, Integers, Occurrences
 from research_module.sources.index.vocabulary import Concept, Vocabulary
 
-# How much a word counts, beside one that is asked for and stands in a passage's body.
-_IN_HEADING, _IN_PATH, _IN_TITLE = 3.0, 0.7, 1.6
-_HEADING_OVER_TERM = 1.8
-_IN_PAGE_HEADING, _IN_PAGE_TITLE, _IN_LINKS_TO_PAGE = 2.0, 6.0, 2.0
-_AS_SYNONYM, _AS_PHRASE, _AS_CONTEXT = 0.6, 0.4, 0.25
-# The counts at which a passage, and a page, is half about a word.
-_PASSAGE_SATURATION, _PAGE_SATURATION = 1.2, 4.0
-_PAGE_SHARE = 0.4
+# Beside a word that is asked for.
+_AS_PHRASE, _AS_CONTEXT = 0.4, 0.25
 _COVERAGE_POWER = 0.2
 
 # Bonuses, and then the factors for what speaks against a passage.
@@ -36,7 +23,7 @@ _OTHER_COLLECTION, _LACKS_A_NAME, _LACKS_THE_FOCUS, _RELEASE_NOTES = 0.3, 0.75, 
 _REFERENCE_ENTRY, _PER_LATER_PART = 0.88, 0.04
 
 _HISTORY_NAME = re.compile(r"release|relnotes|change_?log|changes|whats_?new", re.IGNORECASE)
-_FITS_AT_HAND = 64
+_FITS_AT_HAND = 128
 
 
 @dataclass(frozen=True)
@@ -67,26 +54,13 @@ class Ranking:
     weights: dict[str, float]  # by word, rarity included
 
 
-@dataclass(frozen=True)
-class _Fit:
-    about: Floats  # from 0 to 1, for each passage
-    holds: Floats  # 0 or 1, for each passage
-    says: Floats  # the same, leaving out the title
-    in_title: Floats  # 0 or 1, for each source
-
-
 class Ranker:
     def __init__(self, database: Database, vocabulary: Vocabulary) -> None:
         self._database, self._vocabulary = database, vocabulary
-        self._body_norm = _norm(database.length, 0.6)
-        self._heading_norm = _norm(database.heading_length, 0.5) * np.where(
-            database.defines, _HEADING_OVER_TERM, 1
-        )
-        self._title_norm = _norm(database.title_length, 0.5)
-        self._page_norm = _norm(database.per_source(database.length), 0.7)
+        self._fitter = Fitter(database)
         self._is_history = np.array([bool(_HISTORY_NAME.search(n)) for n in database.names], bool)
         self._prior = _prior(database)
-        self._word_fit = lru_cache(_FITS_AT_HAND)(self._fit_word)
+        self._fit = lru_cache(_FITS_AT_HAND)(self._fit_of)
 
     def rank(self, query: Query, limit: int) -> Ranking:
         database, concept = self._database, self._vocabulary.concept
@@ -95,71 +69,61 @@ class Ranker:
             return Ranking([], [], {})
         weights = {word: _AS_CONTEXT * concept(word).rarity for word in query.context}
         weights |= {word: query.weights.get(word, 1.0) * concept(word).rarity for word in asked}
-        fits = {word: self._word_fit(word) for word in weights}
+        fits = {word: self._fit(word) for word in weights}
         total = sum(weights[word] for word in asked)
-        coverage = np.sum([weights[word] * fits[word].holds for word in asked], axis=0) / total
-        scores = np.sum([weights[word] * fit.about for word, fit in fits.items()], axis=0)
-        scores += self._phrases(query.words, weights)
+        coverage = self._held([(weights[word] / total, fits[word]) for word in asked])
+        phrases = [
+            (_AS_PHRASE * (weights[first] + weights[second]) / 2, self._fit(first, second))
+            for first, second in dict.fromkeys(pairwise(query.words))
+        ]
+        scores = self._about([*((weights[word], fit) for word, fit in fits.items()), *phrases])
         scores *= coverage**_COVERAGE_POWER * self._standing(query, fits) / total
-        matching = np.flatnonzero(scores)
+        best = _best(scores, limit)
+        says = {word: np.isin(best, fits[word].saying) for word in asked}
         hits = [
             Hit(
-                source_id=database.source_ids[database.source_of[at]],
-                passage=int(at - database.first_passage[database.source_of[at]]),
+                source_id=database.source_ids[source],
+                passage=int(at - database.first_passage[source]),
                 score=float(scores[at]),
                 coverage=float(coverage[at]),
-                own_coverage=sum(weights[w] * float(fits[w].says[at]) for w in asked) / total,
-                matched=frozenset(word for word in asked if fits[word].holds[at]),
+                own_coverage=sum(weights[word] for word in asked if says[word][n]) / total,
+                matched=frozenset(w for w in asked if says[w][n] or fits[w].in_title[source]),
             )
-            for at in matching[np.argsort(-scores[matching].round(9), kind="stable")[:limit]]
+            for n, (at, source) in enumerate(zip(best, database.source_of[best], strict=True))
         ]
         return Ranking(hits, [concept(word) for word in weights], weights)
 
-    def _phrases(self, words: Sequence[str], weights: Mapping[str, float]) -> Floats:
-        scores = np.zeros(len(self._prior))
-        for pair in dict.fromkeys(pairwise(words)):
-            together = self._vocabulary.phrase(pair)
-            if len(together.keys):
-                weight = _AS_PHRASE * (weights[pair[0]] + weights[pair[1]]) / 2
-                scores += weight * self._fit(together.counts(len(scores))).about
-        return scores
+    def _fit_of(self, *words: str) -> Fit:
+        if len(words) > 1:
+            return self._fitter.fit(self._vocabulary.phrase(words), Occurrences.of_any(()))
+        concept = self._vocabulary.concept(words[0])
+        return self._fitter.fit(concept.exact, concept.loose)
 
-    def _fit_word(self, word: str) -> _Fit:
-        concept, size = self._vocabulary.concept(word), len(self._prior)
-        return self._fit(concept.exact.counts(size) + _AS_SYNONYM * concept.loose.counts(size))
+    def _about(self, fits: Sequence[tuple[float, Fit]]) -> Floats:
+        """For each passage, the weighted sum of its fits."""
+        by_page = np.sum([weight * fit.by_page for weight, fit in fits], axis=0)
+        about = by_page[self._database.source_of]
+        for weight, fit in fits:
+            about[fit.passages] += weight * fit.more
+        return about
 
-    def _fit(self, counts: Floats) -> _Fit:
-        database = self._database
-        in_title = np.minimum(database.per_source(counts[TITLE]), 1)
-        title = in_title / self._title_norm
-        heading = np.minimum(counts[HEADING], 1) / self._heading_norm
-        own = (
-            counts[BODY] / self._body_norm
-            + _IN_HEADING * heading / (1 + database.part / 2)
-            + _IN_PATH * np.minimum(counts[PATH], 1)
-            + _IN_TITLE * title[database.source_of]
-        )
-        passage = own + np.log1p(counts[CITED_AS])
-        throughout = counts[BODY] + _IN_PAGE_HEADING * heading * (database.part == 0)
-        page = (
-            database.per_source(throughout) / self._page_norm
-            + _IN_PAGE_TITLE * title
-            + _IN_LINKS_TO_PAGE * np.log1p(database.per_source(counts[CITED_AS]))
-        )
-        about = (1 - _PAGE_SHARE) * passage / (passage + _PASSAGE_SATURATION)
-        about += _PAGE_SHARE * (page / (page + _PAGE_SATURATION))[database.source_of]
-        says = counts[BODY] + counts[HEADING] + counts[PATH]
-        return _Fit(about, np.sign(own), np.sign(says), in_title)
+    def _held(self, fits: Sequence[tuple[float, Fit]]) -> Floats:
+        """For each passage, the weight of the words that it or its source's title holds."""
+        source_of = self._database.source_of
+        held = np.sum([weight * np.sign(fit.in_title) for weight, fit in fits], axis=0)[source_of]
+        for weight, fit in fits:
+            held[fit.saying] += weight * (fit.in_title[source_of[fit.saying]] == 0)
+        return held
 
-    def _standing(self, query: Query, fits: Mapping[str, _Fit]) -> Floats:
+    def _standing(self, query: Query, fits: Mapping[str, Fit]) -> Floats:
         """What speaks for or against a passage, apart from how often it holds the words."""
         database = self._database
         in_title = np.sum([fit.in_title for fit in fits.values()], axis=0)
         page = 1 + _TITLE_IS_THE_QUERY * np.minimum(in_title / database.title_length, 1)
         page *= self._scope(query) * np.where(self._stale(query, fits), _RELEASE_NOTES, 1)
         standing = page[database.source_of] * self._prior
-        if focus := [fits[word].holds for word in query.focus if word in fits]:
-            standing *= np.where(np.any(focus, axis=0), 1, _LACKS_THE_FOCUS)
+        if focus := [(1, fits[word]) for word in query.focus if word in fits]:
+            standing *= np.where(self._held(focus), 1, _LACKS_THE_FOCUS)
         return standing
 
     def _scope(self, query: Query) -> Floats:
@@ -182,7 +146,7 @@ class Ranker:
         pages[self._database.source_of[places.passages]] = 1
         return pages
 
-    def _stale(self, query: Query, fits: Mapping[str, _Fit]) -> Floats:
+    def _stale(self, query: Query, fits: Mapping[str, Fit]) -> Floats:
         """Release notes mention everything once. They count when they or their version is asked."""
         stale = self._is_history * float(not any(map(_HISTORY_NAME.match, query.words)))
         for version in (word for word in query.words if "." in word):
@@ -190,9 +154,14 @@ class Ranker:
         return stale
 
 
-def _norm(lengths: Floats, strength: float) -> Floats:
-    mean = float(lengths.sum()) / max(len(lengths), 1)
-    return 1 - strength + strength * lengths / max(mean, 1)
+def _best(scores: Floats, limit: int) -> Integers:
+    """Best first. Of equals, the earlier."""
+    matching = np.flatnonzero(scores)
+    rounded = -scores[matching].round(9)
+    if len(matching) > limit:
+        near = rounded <= np.partition(rounded, limit)[limit]
+        matching, rounded = matching[near], rounded[near]
+    return matching[np.argsort(rounded, kind="stable")[:limit]]
 
 
 def _prior(database: Database) -> Floats:

@@ -23,7 +23,7 @@ _CHECKSUM_BYTES = 4
 def _index_version() -> str:
     """A hash of the code that shapes the index, so that no change to it can leave a stale one."""
     here, texts = Path(__file__).parent, Path(terms.__file__).parent
-    modules = [here / f"{name}.py" for name in ("passages", "entries", "database")]
+    modules = [here / f"{name}.py" for name in ("passages", "entries", "assembly")]
     modules += [texts / f"{name}.py" for name in ("terms", "function_words", "language")]
     digest = hashlib.sha256(reader_version().encode("ascii"))
     for module in modules:
@@ -77,11 +77,11 @@ def _checksum(data: bytes) -> bytes:
 
 def _read(path: Path) -> bytes | None:
     try:
-        stored = path.read_bytes()
+        with path.open("rb") as file:
+            data = file.read(max(os.fstat(file.fileno()).st_size - _CHECKSUM_BYTES, 0))
+            return data if file.read() == _checksum(data) else None
     except OSError:
         return None
-    data = stored[:-_CHECKSUM_BYTES]
-    return data if stored[-_CHECKSUM_BYTES:] == _checksum(data) else None
 
 
 def _write(path: Path, data: bytes) -> None:

@@ -9,7 +9,8 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from research_module.sources.index.database import Database, Floats, Occurrences
+from research_module.sources.index.database import Database
+from research_module.sources.index.occurrences import Floats, Occurrences
 from research_module.text.asking import synonyms
 from research_module.text.terms import is_bigram, stem
 
@@ -61,9 +62,8 @@ class Vocabulary:
         related = ({stem(other) for other in synonyms(word)} | self._compounds(stems)) - terms
         exact, loose = self._places(terms), self._places(related)
         places = Occurrences.of_any([exact, loose])
-        holders = np.zeros(len(self._database.length))
-        holders[places.passages] = 1
-        by_source = self._database.per_source(holders)
+        holders = places.passages
+        by_source = self._database.per_source(np.ones(len(holders)), holders)
         collection = self._collection(word)
         rarity = self._rarity(len(places.keys), by_source)
         if is_bigram(word) and not len(places.keys):

@@ -1,6 +1,7 @@
 """A process that extracts the files it is sent, one JSON line in and one out."""
 
 import ctypes
+import gc
 import json
 import os
 import signal
@@ -15,12 +16,16 @@ from research_module.sources.library.cache import DocumentCache
 from research_module.sources.library.extract import extract
 
 _PR_SET_PDEATHSIG = 1
+# A document is a great many small objects, and hardly any of them is in a cycle.
+_OBJECTS_PER_COLLECTION = 100_000
 
 
 def serve(work: Callable[..., str]) -> None:
     """Calls `work` with the strings of each request."""
     parent, seconds_per_file = sys.argv[1:]
     _die_with(int(parent))
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     # Parsers may print, so replies leave by a descriptor of their own.
     replies = os.fdopen(os.dup(1), "w", encoding="utf-8", buffering=1)
     os.dup2(2, 1)
