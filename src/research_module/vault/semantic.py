@@ -18,7 +18,7 @@ _MOST_PASSAGES = 6
 _NOTES_AT_ONCE = 32
 _LEAST_SIMILARITY = 0.25
 _FUSION_OFFSET = 60
-_UNEMBEDDED = "SELECT key, touched FROM notes WHERE key NOT IN (SELECT note FROM vectors)"
+_UNEMBEDDED = "SELECT key, modified FROM notes WHERE key NOT IN (SELECT note FROM vectors)"
 
 
 def embed_ahead(vault: Vault, embedder: Embedder, on_progress: Callable[[int, int], None]) -> None:
@@ -51,12 +51,12 @@ def fused(*rankings: Sequence[int]) -> list[int]:
     return [key for key, _ in scores.most_common()]
 
 
-type _Version = tuple[int, int]  # a note's key, and when its file was last touched
+type _Version = tuple[int, int]  # a note's key, and when its file was last modified
 
 
 def _passages_of(notes: Sequence[_Version], database: Database) -> dict[_Version, list[str]]:
     query = """SELECT notes.title, text FROM notes JOIN words ON words.rowid = key
-        WHERE key = ? AND touched = ?"""
+        WHERE key = ? AND modified = ?"""
     return {note: _passages(*row) for note in notes for row in database.execute(query, note)}
 
 
@@ -76,6 +76,6 @@ def _embedded(embedder: Embedder, passages: dict[_Version, list[str]]) -> dict[_
 
 def _store(vectors: dict[_Version, bytes], database: Database) -> None:
     database.executemany(
-        "INSERT OR REPLACE INTO vectors SELECT key, ? FROM notes WHERE key = ? AND touched = ?",
+        "INSERT OR REPLACE INTO vectors SELECT key, ? FROM notes WHERE key = ? AND modified = ?",
         [(blob, *note) for note, blob in vectors.items()],
     )
