@@ -22,7 +22,7 @@ _ADJECTIVE_ENDING = re.compile(r"(?<=.{4})(?:i?an|n|ese|ish|i|a|e)$")
 _SHORTEST_COMPOUND = 6  # letters, as in "Health care" for "Healthcare"
 _MUTUAL = frozenset({"with", "and", "or", "mit", "und"})
 _CAPITALISED_PAIR = re.compile(r"\b(?=([A-Z][a-z]+ [A-Z][a-z]+)\b)")
-_CAPITALISED_RUN = re.compile(r"[A-Z]\w*(?: (?:of |and |the |for )*[A-Z]\w*)+")
+_CAPITALISED_RUN = re.compile(r"[A-Z]\w{0,60}(?: (?:of |and |the |for )*[A-Z]\w*)+")
 
 
 def check_names(claim: Sentence, readers: Sequence[SourceReader]) -> Iterator[Objection]:

@@ -10,16 +10,17 @@ from research_module.text.sentences import UNSPACED, count_words
 
 _APOSTROPHE = r"(?<=\w)['’](?=\w)"
 _QUOTATION = re.compile(
-    r"(?<![0-9])\"([^\"]+)\"|[“”]([^“”]+)[”\"]|„([^“”\"]+)[“”\"]|«([^«»]+)»|»([^«»]+)«|‹([^‹›]+)›"
-    r"|「([^「」]+)」|『([^『』]+)』|＂([^＂]+)＂|‚([^‘’]+)[‘’]"
+    r"(?<![0-9])\"([^\"]+)\"|[“”]([^“”]+)[”\"]|„([^„“”\"]+)[“”\"]|«([^«»]+)»|»([^«»]+)«|‹([^‹›]+)›"
+    r"|「([^「」]+)」|『([^『』]+)』|＂([^＂]+)＂|‚([^‚‘’]+)[‘’]"
     rf"|‘((?:[^‘’]|{_APOSTROPHE})+)’|(?<![\w'])'(?=\S)((?:[^']|{_APOSTROPHE})+)'(?!\w)"
     r"|[“\"](?<![0-9]\")(\w[^“”\"]+)$"
 )
-_OMISSION = re.compile(r"\[[^\]]*\]|\(\.\.\.\)|(?:\. ?){3,}|…+")
+_OMISSION = re.compile(r"\[[^\[\]]*\]|\(\.\.\.\)|(?:\. ?){3,}|…+")
 _CASE_BRACKET = re.compile(r"\[(\w)\](?=\w)")
 _PIECE = re.compile(rf"[{UNSPACED}]|[0-9]+(?:[.,][0-9]+)*|[^\W0-9_{UNSPACED}]+")
 _LETTER = rf"[^\W{UNSPACED}]"
 _LONGEST_OMISSION = 400
+_MOST_FREE_PARTS = 3
 _SHORTEST_STATEMENT = 3  # words; anything shorter is a title or a term
 
 
@@ -32,11 +33,15 @@ def quotation_pattern(quotation: str) -> re.Pattern[str]:
     """Matches its words in any case and punctuation, with one group for each ellipsis."""
     segments = map(_PIECE.findall, _OMISSION.split(_CASE_BRACKET.sub(r"\1", quotation)))
     runs = [r"[\W_]{0,8}".join(map(re.escape, pieces)) for pieces in segments if pieces]
-    body = f"(.{{0,{_LONGEST_OMISSION}}}?)".join(
+    bounded = [
         rf"(?<!{_LETTER}(?={_LETTER}))(?<![0-9][.,](?=[0-9]))(?>{run})"
         rf"(?!(?<={_LETTER})(?:{_LETTER}|['’]t\b)|(?<=[0-9])[.,][0-9])"
         for run in runs
-    )
+    ]
+    # Trying every place for every part takes exponential time, so of many each takes the nearest.
+    group = "(?>" if len(runs) > _MOST_FREE_PARTS else "(?:"
+    later = (f"{group}(.{{0,{_LONGEST_OMISSION}}}?){run})" for run in bounded[1:])
+    body = "".join([*bounded[:1], *later])
     return re.compile(body, re.IGNORECASE | re.DOTALL)
 
 

@@ -1,6 +1,7 @@
 """Finds the figures in a text, each with its scale, unit, bound and period."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 
@@ -11,9 +12,10 @@ from research_module.evidence.reading.figure import Bound, DateParts, Figure
 _LETTER = "A-Za-zÀ-ÖØ-öø-ÿ_"
 _AMOUNT = re.compile(
     rf"(?<![0-9{_LETTER}])(?<![0-9][.:])(?![0-9]{3}0s\b)(?P<fiscal>FY ?)?"
-    rf"(?P<sign>(?<![^\s(\[=:])[-−](?=[0-9$€£]))?"
+    rf"(?P<sign>(?<![^\s(\[=:])[-−–](?=[0-9$€£]))?"
     rf"(?:(?P<currency>{units.CURRENCY_SIGN}) ?|(?P<hundredths>百分之)|(?P<rank>第))?"
-    rf"(?:(?P<han>{numerals.HAN})|(?P<digits>{numerals.DIGITS})(?![.:][0-9])"
+    rf"(?:(?P<han>{numerals.HAN})|(?P<notation>{numerals.NOTATION})"
+    rf"|(?P<digits>{numerals.DIGITS})(?![.:][0-9])"
     rf"|(?P<ordinal>(?ai:{'|'.join(numerals.ORDINALS)})\b)|(?P<spelt>{numerals.SPELT})"
     rf"|(?P<article>(?:(?P<half>[Hh]alf )?[Aa]|[Ee]ine)(?= {units.SCALE})))"
     rf"(?:(?P<th>(?<=[0-9])(?:st|nd|rd|th))|(?P<plus>\+|[多余])?"
@@ -89,7 +91,7 @@ def find_figures(text: str, *, decimal_comma: bool = False) -> list[Figure]:
     """In the order of the text, never overlapping."""
     dates = find_dates(text)
     rest = blank_out(text, dates) if dates else text
-    amounts = [_amount(found, decimal_comma) for found in _AMOUNT.finditer(rest)]
+    amounts = _summed((_amount(found, decimal_comma) for found in _AMOUNT.finditer(rest)), text)
     figures = sorted([*dates, *amounts], key=lambda figure: figure.start)
     floors = [0, *(figure.end for figure in figures)]
     ceilings = [*(figure.start for figure in figures[1:]), len(text)]
@@ -125,7 +127,7 @@ def under_label(figure: Figure, label: str) -> Figure:
 def _amount(found: re.Match[str], decimal_comma: bool) -> Figure:
     number = _number(found, decimal_comma)
     unit = _unit(found)
-    numeral = found["digits"] or found["han"] or ""
+    numeral = found["digits"] or found["notation"] or found["han"] or ""
     figure = Figure(found.start(), found.end(), found[0], numeral, number)
     if _is_year(found, number):
         return replace(figure, dates=(DateParts(int(number)),))
@@ -143,9 +145,36 @@ def _amount(found: re.Match[str], decimal_comma: bool) -> Figure:
     )
 
 
+def _summed(amounts: Iterable[Figure], text: str) -> list[Figure]:
+    """Joins the groups of a spelt number, as in "two thousand five hundred"."""
+    figures: list[Figure] = []
+    for low in amounts:
+        high = figures[-1] if figures else None
+        if high and _goes_on(high, low, text[high.end : low.start]):
+            value, whole = high.value * _unit_size(low) + low.value, text[high.start : low.end]
+            figures[-1] = replace(low, start=high.start, text=whole, value=value, loose=False)
+        else:
+            figures.append(low)
+    return figures
+
+
+def _goes_on(high: Figure, low: Figure, joint: str) -> bool:
+    if high.numeral or low.numeral or high.dimension or low.dimension == "rank":
+        return False
+    is_joined = joint == " and " or (joint == " " and not low.loose)
+    return is_joined and high.factor >= 1000 and low.value < high.factor * _unit_size(low)
+
+
+def _unit_size(figure: Figure) -> Decimal:
+    unit = _LABEL_UNIT.search(figure.text) if figure.dimension else None
+    return units.unit_named(unit[1]).factor if unit else Decimal(1)
+
+
 def _number(found: re.Match[str], decimal_comma: bool) -> Decimal:
     if found["digits"]:
         return numerals.digits_value(found["digits"], decimal_comma=decimal_comma)
+    if found["notation"]:
+        return numerals.notation_value(found["notation"])
     if found["han"]:
         return numerals.han_value(found["han"])
     if found["ordinal"]:

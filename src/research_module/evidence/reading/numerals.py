@@ -1,6 +1,7 @@
 """The value of a numeral, in digits or in English, German, Chinese or Japanese words."""
 
 import re
+import unicodedata
 from decimal import Decimal
 
 _ENGLISH = (
@@ -51,7 +52,14 @@ _BELOW_100 = (
     rf"(?:(?:{'|'.join(_ENGLISH_TENS.split())})[- ](?:{'|'.join(_ENGLISH.split()[1:10])})"
     rf"|{'|'.join(sorted(_WORDS, key=len, reverse=True))})\b"
 )
-SPELT = rf"(?i:{_BELOW_100}(?: hundred(?: and)? {_BELOW_100})?)"
+SPELT = (
+    rf"(?i:(?:{_BELOW_100}|a(?= hundred\b))"
+    rf"(?: hundred(?: and)? (?>{_BELOW_100})(?! hundred)| and a half\b)?)"
+)
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")
+_POWER = r"(?:([0-9](?:\.[0-9]{1,15})?) ?[x×] ?)?(10|2)(\^[-−]?[0-9]{1,2}|⁻?[⁰¹²³⁴-⁹]{1,2})"
+# 10^6, 1.5 × 10⁶, 1.5e6 and 2½
+NOTATION = rf"{_POWER}|[0-9](?:\.[0-9]{{1,15}}[eE][-+]?|[eE][-+])[0-9]{{1,2}}|[0-9]{{1,6}}[¼½¾]"
 _HAN_DIGIT = f"[{''.join(_HAN_DIGITS)}]"
 HAN = (
     rf"(?:(?:{DIGITS}\s?[{_HAN_SCALES}]{{1,3}}(?![米克瓦])){{1,4}}(?:{DIGITS})?"
@@ -75,10 +83,20 @@ def digits_value(numeral: str, *, decimal_comma: bool = False) -> Decimal:
 
 
 def spelt_value(numeral: str) -> Decimal:
-    total = 0
+    total = Decimal(0)
     for word in re.split("[- ]", numeral.lower()):
         total = total * 100 if word == "hundred" else total + _WORDS.get(word, 0)
-    return Decimal(total)
+        total = total or Decimal(word == "a")
+    return total + Decimal("0.5") if numeral.lower().endswith("half") else total
+
+
+def notation_value(numeral: str) -> Decimal:
+    if power := re.fullmatch(_POWER, numeral):
+        exponent = int(power[3].translate(_RAISED).lstrip("^"))
+        return Decimal(power[1] or 1) * Decimal(power[2]) ** exponent
+    if numeral[-1] in "¼½¾":
+        return int(numeral[:-1]) + Decimal(unicodedata.numeric(numeral[-1]))
+    return Decimal(numeral)
 
 
 def han_value(numeral: str) -> Decimal:
