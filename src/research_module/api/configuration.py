@@ -81,7 +81,7 @@ def _read_config_file(path: Path) -> dict[str, Any]:
         return {}
     try:
         values = tomllib.loads(read_saved_text(path))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(
             f"{path} is not valid TOML: {error}",
             "Text needs straight quotes, and numbers a decimal point.",
@@ -96,7 +96,7 @@ def _from_text(field: str, text: str, origin: str) -> Any:
     if get_origin(annotation) is dict:
         try:
             return json.loads(text)
-        except ValueError:
+        except (ValueError, RecursionError):
             raise InputError(f"{origin} must be a JSON object") from None
     if annotation is float and _DECIMAL_COMMA.fullmatch(text):
         return text.replace(",", ".")

@@ -3,13 +3,15 @@
 import html
 import re
 from bisect import bisect_left
+from itertools import chain
 
 from research_module.contracts.document import Document
 from research_module.text.sentences import UNSPACED
 
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _UNSEEN = re.compile(
-    r"\A\ufeff?---[ \t]*\r?\n[\w-]+:.*?\n---|<!--.*?-->|<(head|script|style|nav)\b.*?</\1>"
+    r"\A\ufeff?---[ \t]*\r?\n[\w-]+:.*?\n---|<!--(?:(?!<!--).)*?-->"
+    r"|<(head|script|style|nav)\b(?:(?!<\1\b).)*?</\1>"
     r"|</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>|(?<=\])\([^()\n]*\)",
     re.DOTALL | re.IGNORECASE,
 )
@@ -61,9 +63,9 @@ def _align(words: list[str], written: list[tuple[str, int]]) -> list[int]:
     for at in range(len(words)):
         reach = range(position, min(len(plain), position + _LOOKAHEAD))
         pair = words[at : at + 2]
-        found = next((p for p in reach if plain[p : p + len(pair)] == pair), None)
-        near = next((p for p in reach[:3] if plain[p] == words[at]), None)
-        place = near if near is not None else found
+        near = (p for p in reach[:3] if plain[p] == words[at])
+        further = (p for p in reach if plain[p] == words[at] and plain[p : p + len(pair)] == pair)
+        place = next(chain(near, further), None)
         position = position if place is None else place + 1
         lines.append(written[min(position, len(written)) - 1][1] if position else 1)
     return lines

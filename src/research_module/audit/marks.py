@@ -20,17 +20,17 @@ _LABELS = re.compile(
 # Where marks have lost their height, one inside a sentence or a cell has a space before it.
 _SPACED_LABEL = re.compile(r"\b([a-z]{2,}|[0-9.]+%) ([0-9]{1,3})(?=[,;] [^0-9]|$)")
 _TAKES_A_NUMBER = re.compile(r"type|phase|stage|version|level|tier|class|grade|step|number|age")
-_AUTHOR_YEAR = r"([^\W\d][\w'’-]+)(?: et al\.| (?:&|and) [\w'’-]+)?"
+_AUTHOR_YEAR = r"([^\W\d][\w'’-]{1,60})(?: et al\.| (?:&|and) [\w'’-]+)?"
 _YEAR = r"([12][0-9]{3}[a-z]?)"
 _PARENTHETICAL = re.compile(rf"(?:(?<=\()|(?<=; )){_AUTHOR_YEAR},? {_YEAR}(?=[,;)])")
 _NARRATIVE = re.compile(rf"\b{_AUTHOR_YEAR} \({_YEAR}\)")
 # What a chat tool leaves in copied text, pointing to nothing that the report lists.
-_RESIDUE = re.compile(r"\[cite_start\]|【[0-9:]+†[^】]*】")
+_RESIDUE = re.compile(r"\[cite_start\]|【[0-9:]+†[^【】]*】")
 _DOMAIN = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)+(?: ?\+[0-9]+)?")
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _WORDS_FOR_A_SOURCE = r"(?:sources?|src|ref(?:erence)?|link|cite|citation|quelle|来源|出处|出典)"
 _BARE_MARK = re.compile(
-    rf"\W*(?:(?:{_WORDS_FOR_A_SOURCE}|here|pdf|doi)\W*[0-9]*|[0-9]{{1,3}})?\W*|\[.*\]"
+    rf"\W*+(?:(?:{_WORDS_FOR_A_SOURCE}|here|pdf|doi)\W*+[0-9]*|[0-9]{{1,3}})?\W*|\[.*\]"
     r"|(?:https?://|www\.|doi:|10\.[0-9]{4})\S+",
     re.IGNORECASE,
 )
@@ -47,6 +47,7 @@ _LEFTOVERS = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_RANGE = 30
+_CONTEXT = 400  # characters on each side of a link
 
 
 @dataclass(frozen=True)
@@ -98,8 +99,10 @@ def _marks(document: Document, start: int, end: int, references: References) -> 
     labelled += [(*residue.span(), ()) for residue in _RESIDUE.finditer(text)]
     found += [Mark(start + a, start + b, targets) for a, b, targets in labelled]
     marks: list[Mark] = []
+    taken: set[int] = set()
     for mark in found:  # a link outranks whatever its text looks like
-        if all(mark.end <= other.start or other.end <= mark.start for other in marks):
+        if taken.isdisjoint(places := range(mark.start, mark.end)):
+            taken.update(places)
             marks.append(mark)
     return sorted(marks, key=lambda mark: mark.start)
 
@@ -150,7 +153,8 @@ def _expanded(labels: str) -> Iterator[str]:
 
 
 def _is_prose(text: str, start: int, end: int, target: str) -> bool:
-    before, label, after = text[:start].rstrip(), text[start:end], text[end:].lstrip()
+    before = text[max(0, start - _CONTEXT) : start].rstrip()
+    label, after = text[start:end], text[end : end + _CONTEXT].lstrip()
     if label.isdigit() and before[-1:].isalpha() and after[:1].isalpha():
         return True  # "has [100](…) offices"
     if _BARE_MARK.fullmatch(label) or FILE_NAME.fullmatch(label):

@@ -20,7 +20,7 @@ _NUMBERED = re.compile(r"(?:^|(?<=\s))\^?([0-9]{1,3})(?:[.)]\s|\s(?=\D))")
 _PAGE_NOTE = re.compile(r"([0-9]{1,3})(?: ?(?=https?://|www\.|doi:)|(?=[A-Z][a-z]))")
 _RUN_IN = re.compile(rf"(?:{_HEADING.pattern})\s*(?=\[1\] )", re.IGNORECASE)
 _SAME_AGAIN = re.compile(r"(?:\S{1,8} )?(?:ibid|id|ebd)\.", re.IGNORECASE)
-_AUTHORED = re.compile(r"([^\W\d][\w'’-]+)[^()]{0,300}?[( ]([12][0-9]{3}[a-z]?)\b")
+_AUTHORED = re.compile(r"([^\W\d][\w'’-]++)[^()]{0,300}?[( ]([12][0-9]{3}[a-z]?)\b")
 _FLATTENED = re.compile(r"[a-z]{3}\.[0-9]{1,3}(?= [A-Z]|$)", re.MULTILINE)
 _FEWEST_FLATTENED = 2
 

@@ -15,7 +15,7 @@ from research_module.text.saved import read_saved_text
 type Place = tuple[str | int, ...]
 
 _HEADER = re.compile(r"\s*(\[\[?)([^\[\]=,]+)\]\]?\s*(?:#.*)?")
-_KEY = re.compile(r"""\s*([\w."' -]+?)\s*=""")
+_KEY = re.compile(r"""\s*+([\w."'-]++(?: ++[\w."'-]++)*+)\s*=""")
 _AT_LINE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 
 
@@ -37,6 +37,8 @@ class TomlFile:
             raise self.wrong((), "it is nested too deeply") from None
         except ValidationError as error:
             raise self._field_error(error, model) from None
+        except ValueError:
+            raise self.wrong((), "it holds a number with too many digits") from None
 
     def wrong(self, place: Place, problem: str, next_step: str = "") -> InputError:
         lines = dict(self._places())

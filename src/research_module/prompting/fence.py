@@ -8,7 +8,7 @@ FENCE_RULE = (
 )
 
 # Invisible characters could hide a tag from this pattern but not from a model.
-_GAP = r"[\s\u00ad\u200b-\u200f\u2060-\u2064\ufeff]*"
+_GAP = r"[\s\u00ad\u200b-\u200f\u2060-\u2064\ufeff]*+"
 _TAG_OPENING = re.compile(rf"[<＜](?={_GAP}[/／]?{_GAP}{_GAP.join('source')})", re.IGNORECASE)
 
 

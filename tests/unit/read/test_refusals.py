@@ -24,6 +24,7 @@ REFUSALS = {
     "deep.html": ("<div>" * 5000 + "x", "nested too deeply"),
     "deep.xml": ("<a>" * 5000, "nested too deeply"),
     "deep.md": (">" * 5000 + " x", "nested too deeply"),
+    "comment.html": ("<!-- never closed", "empty"),
     "laughs.xml": (LAUGHS, "entities"),
 }
 
@@ -53,6 +54,7 @@ def test_a_zip_bomb_is_refused(monkeypatch):
 
 PIECES = ["<table>", "<td>", "<li>", "<pre>", "<a href=x>", "# ", "- ", "\n", "\n\n", "  ", "a"]
 PIECES += ["===", "|", '"', ",", "::", ".. note:: ", "`", "é", "\xad", "-\n", "\u200b"]
+PIECES += ["<!--", "\xa0", ".. list-table::\n   :header-rows: "]
 
 
 @pytest.mark.parametrize("suffix", ["html", "md", "rst", "txt", "csv"])

@@ -68,7 +68,7 @@ class Watch(BaseModel):
         for pattern in patterns:
             try:
                 re.compile(pattern)
-            except re.error as error:
+            except (re.error, OverflowError) as error:
                 raise ValueError(f"{pattern!r} is not a regular expression: {error}") from error
         return patterns
 

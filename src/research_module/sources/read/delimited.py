@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from research_module.contracts.document import Document
@@ -32,7 +33,7 @@ def parse_delimited(text: str) -> Sheet:
         separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:100_000], candidate))
     check_cells(text.count(separator) + text.count("\n"))
     _check_quotes(text, separator)
-    return Sheet.of("", _rows(text, separator))
+    return replace(Sheet.of("", _rows(text, separator)), separator=separator)
 
 
 def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[list[str]]:

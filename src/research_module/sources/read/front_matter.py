@@ -41,5 +41,5 @@ def _unquoted(value: str) -> str:
 def _items(value: str) -> list[str]:
     if value.startswith("["):
         return [_unquoted(item) for item in value.strip("[]").split(",")]
-    items = re.findall(r"(?m)^\s*(?:- +(?:name:)?|name:)(.+)", value) or [value]
+    items = re.findall(r"(?m)^[ \t]*(?:- +(?:name:)?|name:)(.+)", value) or [value]
     return [_unquoted(item) for item in items]

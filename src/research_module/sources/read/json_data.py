@@ -14,7 +14,9 @@ type Value = str | bool | list[Value] | dict[str, Value] | None
 
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 _SPACE = re.compile(r"[\s\ufeff]*")
-_COMMENT_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|//[^\n]*|/\*.*?\*/|,(?=\s*[\]}])', re.S)
+_COMMENT_OR_LAST_COMMA = re.compile(
+    r'("(?:[^"\\]|\\.)*+"?|/\*(?:[^*]|\*(?!/))*+\Z)|//[^\n]*|/\*.*?\*/|,(?=\s*[\]}])', re.DOTALL
+)
 _LONGEST_CELL = 300
 _MOST_COLUMNS = 50
 

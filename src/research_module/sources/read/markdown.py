@@ -29,7 +29,7 @@ _INDENTED_NOTE = re.compile(
 )
 _NOTE_FENCE = re.compile(r"^:{3,} *(?:\{?(\w+)\}?)?(.*)$", re.MULTILINE)
 _FOOTNOTE = re.compile(r"^\[\^([^\]\s]+)\]:", re.MULTILINE)
-_EXPLICIT_ID = re.compile(r"\s*\{ ?#([\w:.-]+) ?\}$")
+_EXPLICIT_ID = re.compile(r"\{ ?#([\w:.-]+) ?\}$")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]+\|)?([^\[\]|]+)\]\]")
 _ALERT = re.compile(r"^\[!(\w+)\]")
 
@@ -37,7 +37,7 @@ _ALERT = re.compile(r"^\[!(\w+)\]")
 def read_markdown(text: str) -> Document:
     about, body = split_front_matter(text)
     parser = _parser()
-    tokens = parser.parse(_to_commonmark(body))
+    tokens = parser.parse(_to_commonmark(body.replace("\0", "")))
     if any(token.level >= MAX_NESTING - 1 for token in tokens):
         raise too_deep()
     _anchor_headings(tokens)

@@ -35,8 +35,10 @@ _VERSIONS = {"versionadded": "Added", "versionchanged": "Changed", "deprecated":
 
 
 def read_rst(text: str) -> Document:
+    # Text copied from a web page is indented with no-break spaces.
+    text = re.sub(r"[^\S\n ]", " ", text.expandtabs())
     reader = _Reader(InlineMarkup(text))
-    reader.write([line.rstrip() for line in text.expandtabs().split("\n")], 0)
+    reader.write([line.rstrip() for line in text.split("\n")], 0)
     return reader.builder.build()
 
 
@@ -132,7 +134,8 @@ class _Reader:
             header = [options["header"]] if "header" in options else []
             listed = csv.reader([*header, *filter(None, content)], skipinitialspace=True)
             rows = _listed_rows(content) if name == "list-table" else list(listed)
-            self._add_table(rows, int(options.get("header-rows") or len(header)), level)
+            stated = re.match("[0-9]{1,3}", options.get("header-rows", ""))
+            self._add_table(rows, int(stated[0]) if stated else len(header), level)
         elif name not in _UNSEEN and not name.endswith("author"):
             self.builder.add("term", self._inline.runs(argument), level=level)
             self.write(content, level + bool(argument))

@@ -13,8 +13,8 @@ _MARKUP = re.compile(
     r"|\b(?P<name>[^\W_][\w.-]{0,60})_\b"
     r"|\\(?P<escaped>.)"
 )
-_TARGET = re.compile(r"^\s*\.\. _`?([^:`\n]+)`?:[ \t]*(\S*)", re.MULTILINE)
-_REPLACEMENT = re.compile(r"^\s*\.\. \|([^|\n]+)\| replace:: *(.*)", re.MULTILINE)
+_TARGET = re.compile(r"^ *\.\. _`?([^:`\n]+)`?:[ \t]*(\S*)", re.MULTILINE)
+_REPLACEMENT = re.compile(r"^ *\.\. \|([^|\n]+)\| replace:: *(.*)", re.MULTILINE)
 
 
 class InlineMarkup:

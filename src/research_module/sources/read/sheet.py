@@ -22,6 +22,7 @@ class Sheet:
     titles: list[str]
     header: list[str]
     rows: list[list[str]]
+    separator: str = ""  # empty in a workbook, whose numbers have no notation
 
     @classmethod
     def of(cls, name: str, raw_rows: Iterable[Sequence[str]]) -> Self:

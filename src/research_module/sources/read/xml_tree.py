@@ -12,7 +12,7 @@ from research_module.sources.read.html.tree import Element
 from research_module.sources.read.sniff import damaged
 
 _ENTITY = re.compile(r"""<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)')""")
-_REFERENCE = re.compile(r"<!\[CDATA\[.*?\]\]>|&([A-Za-z_][\w.-]*);", re.DOTALL)
+_REFERENCE = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&([A-Za-z_][\w.-]*);", re.DOTALL)
 
 
 def parse_xml(content: str | bytes) -> Element:

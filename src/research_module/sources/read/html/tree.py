@@ -1,6 +1,7 @@
 """Parses HTML into a tree."""
 
 import re
+from typing import cast
 
 from lxml import etree
 
@@ -17,10 +18,10 @@ def parse_html(markup: str) -> Element:
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
     parser.feed(_EARLY_END.sub("", markup).replace("\x00", "").encode("utf-8", "ignore") + b"<p>")
-    root = parser.close()
+    root = cast("Element | None", parser.close())
     if any("depth" in error.message for error in parser.feed_error_log):
         raise too_deep(MAX_HTML_NESTING)
-    return root
+    return etree.Element("html") if root is None else root  # all of it was a comment
 
 
 def text_in(element: Element) -> str:

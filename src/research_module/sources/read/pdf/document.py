@@ -23,7 +23,7 @@ from research_module.sources.read.pdf.pdfium import read_pages
 _BULLET = re.compile(r"[•◦▪■●○‣∙·\ue000-\uf8ff]\s*|[-–*] ")
 _NUMBER = re.compile(r"\(?(?:\d{1,2}|[a-z])[.)] ")
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"”’)\]]*$")
-_BIBLIOGRAPHY = re.compile(r"\W*\d*\W*(?:references|bibliography|works cited)\W*", re.IGNORECASE)
+_BIBLIOGRAPHY = re.compile(r"\W*+\d*\W*(?:references|bibliography|works cited)\W*", re.IGNORECASE)
 _OWN_DOI = re.compile(r"(?i)(?:doi\W{0,3}|(?:https?://)?(?:dx\.)?doi\.org/)+10\.")
 
 
