@@ -128,7 +128,7 @@ class Opportunity(Record):
 
 
 class Entry(Record):
-    """`text` and the quotations are facts. `impact`, `action` and `say` are inferences."""
+    """`text` and the quotations are facts. `impact` to `unless` are inferences."""
 
     lead: str = ""
     text: str = ""
@@ -140,6 +140,7 @@ class Entry(Record):
     impact: str = ""
     action: str = ""
     say: str = ""
+    unless: str = ""  # what would change the advice
     signal_ids: list[str] = []
 
 

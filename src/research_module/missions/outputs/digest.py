@@ -102,10 +102,9 @@ def _highlights(others: Sequence[Output]) -> Iterator[Section]:
 
 
 def _next_step(top: Signal) -> Section:
-    unless = top.advice.unless and f"What would change this advice: {top.advice.unless}"
     action = advised(Entry(), top).action
-    entries = [Entry(action=action, signal_ids=[top.id]), Entry(impact=unless)]
-    return Section(heading="What to do", entries=[e for e in entries if e.impact or e.action])
+    entries = [Entry(action=action, signal_ids=[top.id]), Entry(unless=top.advice.unless)]
+    return Section(heading="What to do", entries=[e for e in entries if e.unless or e.action])
 
 
 def _changes(signals: Sequence[Signal]) -> Section:

@@ -65,4 +65,6 @@ def quotations(entry: Entry) -> Iterator[tuple[str, str]]:
 
 
 def inferences(entry: Entry) -> list[str]:
-    return list(filter(None, [entry.impact, entry.action, entry.say and f"Say: {entry.say}"]))
+    say = entry.say and f"Say: {entry.say}"
+    unless = entry.unless and f"What would change this advice: {entry.unless}"
+    return list(filter(None, [entry.impact, entry.action, say, unless]))

@@ -21,7 +21,7 @@ def word_count(text: str) -> int:
 
 def clip(text: str, words: int, unlike: str = "") -> str:
     """Paragraphs become lines. What is kept includes the first difference from `unlike`."""
-    text, unlike = (re.sub(r"\s*\n\s*", "\n", part.strip()) for part in (text, unlike))
+    text, unlike = (re.sub(r"(?<!\s)\s*\n\s*", "\n", part.strip()) for part in (text, unlike))
     spans = [found.span() for found in _WORD.finditer(text)]
     if len(spans) <= words:
         return text
