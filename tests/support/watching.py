@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from research_module.contracts.sources import SourceText
 from research_module.contracts.web import Fetched
-from research_module.missions.packs.pages import read_page
+from research_module.missions.packs.pages import pack_of, read_body
 from research_module.missions.packs.reading import read_watch
 from research_module.missions.packs.snapshot import Snapshot, Validators
 from research_module.missions.packs.tools import Tools
@@ -41,10 +41,15 @@ class Watcher:
 def snapshot_of(text):
     """Of a page in HTML or Markdown."""
     name = "page.html" if text.startswith("<") else "page.md"
-    page = Fetched(name, 200, "", text.encode("utf-8"))
-    content = read_page(page, Watch(subject="Acme", target=name))
+    return snapshot_of_file(name, text.encode("utf-8"))
+
+
+def snapshot_of_file(name, data):
+    page, watch = Fetched(name, 200, "", data), Watch(subject="Acme", target=name)
+    content = read_body(page, pack_of(page, watch, None), watch)
     return Snapshot(
-        pack="page",
+        pack=content.pack,
+        items=content.items,
         source=SourceText.of(content.document, url=name, origin="file").source,
         document=content.document,
         validators=Validators(body_sha256=""),

@@ -36,3 +36,11 @@ def test_a_row_is_known_by_the_cells_that_name_it(desk):
 def test_saving_it_another_way_is_no_signal(desk, after, reason):
     output = changed(desk, REGIONS, after)
     assert output.signals == [] and reason in output.suppressed[0].reason
+
+
+def test_a_price_is_compared_though_the_header_changed_its_case(desk):
+    after = REGIONS.replace("Price", "PRICE").replace("29,90", "34,90")
+    [signal] = changed(desk, REGIONS, after).signals
+    assert "from “29,90” to “34,90”" in signal.summary
+    assert "🔵 What would change this advice: " in desk.text()
+    assert [entry.impact for entry in desk.section("digest", "What to do").entries] == ["", ""]

@@ -198,3 +198,11 @@ def test_a_new_column_is_one_change_and_so_is_a_renamed_one():
         "Acme: changed from “Price” to “Cost”",
         "Acme: added the column “SSO” (Hobby no, Pro yes)",
     ]
+
+
+def test_a_promotion_is_known_by_its_words_unless_it_gives_a_rate():
+    page = "<h1>Acme</h1><p>We make anvils.</p><div>{}</div><p>They are heavy.</p>"
+    sale = page.format("Spring sale! Get 20% off with code ANVIL20.")
+    found = between(sale, page.format("Meet us in Lisbon, tickets from $99"))
+    assert found.changes == [] and found.suppressed[0].reason == "Only a banner changed"
+    assert len(between(sale, page.format("Black Friday: Pro is $19 a month.")).changes) == 1

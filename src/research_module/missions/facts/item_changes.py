@@ -14,7 +14,12 @@ from research_module.missions.facts.extract import item_facts, item_key
 from research_module.missions.facts.fact import Change, Comparison, Edit, Fact, Suppressed
 from research_module.missions.facts.figures import percent_moved
 from research_module.missions.facts.noise import IGNORED, LEFT, Noise
-from research_module.missions.facts.rows import earlier_rows, plain_cell, stamp_columns
+from research_module.missions.facts.rows import (
+    earlier_rows,
+    same_cell,
+    stamp_columns,
+    with_columns_of,
+)
 from research_module.missions.packs.snapshot import Item, Snapshot
 
 _DETAILS = ("team", "location", "rating", "agency", "impact", "status")
@@ -26,6 +31,9 @@ class ItemChanges:
     def __init__(
         self, before: Snapshot, after: Snapshot, noise: Noise, seen: Container[str]
     ) -> None:
+        before = before.model_copy(
+            update={"items": with_columns_of(after.items or [], before.items or [])}
+        )
         self._before, self._after, self._noise, self._seen = before, after, noise, seen
         self._stamps = stamp_columns(before.items or [], after.items or [])
         self._changes: list[Change] = []
@@ -70,7 +78,7 @@ class ItemChanges:
     def _reason(self, name: str, was: str, now: str, *, is_row: bool) -> str | None:
         if name in self._stamps:
             return "Only a timestamp changed"
-        if is_row and plain_cell(name, was) == plain_cell(name, now):
+        if is_row and same_cell(name, was, now):
             return "Only the format of a cell changed"
         return self._noise.between(was, now, about=name, is_offer=is_row)
 

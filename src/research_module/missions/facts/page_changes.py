@@ -1,6 +1,5 @@
 """What changed between two copies of a page, and what only seemed to."""
 
-import re
 from collections.abc import Sequence
 
 from research_module.missions.facts.changelogs import housekeeping_in, is_now_released
@@ -10,14 +9,9 @@ from research_module.missions.facts.grouping import came_or_went, changed, group
 from research_module.missions.facts.matching import Pair, match
 from research_module.missions.facts.noise import IGNORED, LEFT, Noise, moved_on
 from research_module.missions.facts.page_facts import Stated, read_facts
+from research_module.missions.facts.rotating import rotating_blocks
 from research_module.missions.facts.wording import normal
 from research_module.missions.packs.snapshot import Snapshot
-
-_TEASERS = re.compile(
-    r"(?i)(?:related|recommended|popular|trending|similar) "
-    r"(?:articles|posts|stories|reading|content)"
-    r"|you (?:may|might) also like|read next|trending(?: now)?|(?:quote|tip) of the day"
-)
 
 
 class PageChanges:
@@ -141,16 +135,11 @@ class PageChanges:
 
 def _facts_and_banners(snapshot: Snapshot) -> tuple[list[Stated], list[Stated]]:
     stated, banners = read_facts(snapshot.document), set(snapshot.banners)
-    banners |= {e.line.block for e in stated if _is_teaser(e)}
+    banners |= rotating_blocks(stated)
     return (
         [each for each in stated if each.line.block not in banners],
         [each for each in stated if each.line.block in banners],
     )
-
-
-def _is_teaser(each: Stated) -> bool:
-    """Below the page's own title, since a page may be watched for just such a list."""
-    return any(map(_TEASERS.fullmatch, each.line.path[1:]))
 
 
 def _only_in(lines: Sequence[Stated], others: Sequence[Stated]) -> list[Stated]:

@@ -67,7 +67,7 @@ def normal(text: str) -> str:
 
 def skeleton(text: str) -> str:
     """The same for texts that differ only in their numbers."""
-    return re.sub(r"\S*\d\S*", "#", normal(text))
+    return re.sub(r"(?<!\S)\S*\d\S*", "#", normal(text))
 
 
 def cosmetic_reason(before: str, after: str, lower_case: Container[str]) -> str | None:

@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from datetime import date
 
 from research_module.contracts.base import sha256_of
 from research_module.contracts.errors import UnreadableError
 from research_module.missions.facts.figures import PRICE_NAME
+from research_module.missions.packs.cells import SERIAL, moments_in, with_clear_numbers
 from research_module.missions.packs.content import Content, Entry, day_of, listing
 from research_module.missions.packs.watch import Watch
 from research_module.sources.read.sheet import Sheet
@@ -15,7 +17,7 @@ from research_module.sources.read.tabular import read_tables
 
 ID_NAME = re.compile(r"(?i)(?:^|[\s_-])(?:id|uuid|key|sku|url|link|permalink)$|(?-i:[a-z]I[dD])$")
 _TITLE = re.compile(r"(?i)\b(?:title|subject|name|plan|role|product|headline|summary)$")
-_DATE = re.compile(r"(?i)date|created|posted|published|time")
+_DATE = re.compile(r"(?i)date|datum|created|posted|published|time")
 _ROW_NUMBER = re.compile(r"(?i)#|no\.?|row|index|")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _MOST_TITLE = 120
@@ -38,7 +40,7 @@ def _entries(sheet: Sheet, named_id: str, is_one_of_several: bool) -> Iterator[E
     if named_id and named_id not in header:
         raise UnreadableError(f"It has no column {named_id!r}", f"Use one of: {', '.join(header)}.")
     names = [f"{name} {n + 1}" if name in header[:n] else name for n, name in enumerate(header)]
-    rows = [dict(zip(names, row, strict=True)) for row in sheet.rows]
+    rows = [dict(zip(names, row, strict=True)) for row in with_clear_numbers(sheet).rows]
     key_columns = [named_id] if named_id else _key_columns(names, rows)
     names = [name for name in names if not _is_row_number(name, rows)] or names
     title_columns = _title_columns(names, rows)
@@ -51,12 +53,20 @@ def _entries(sheet: Sheet, named_id: str, is_one_of_several: bool) -> Iterator[E
         key += f" #{repeats[key]}" * (repeats[key] > 1)
         # Sheets of different things may number their rows alike.
         key = f"{sheet.name} {key}".strip() if is_one_of_several else key
-        days = (day_of(cell) for name, cell in cells.items() if _DATE.search(name))
+        days = (_day(name, cell) for name, cell in cells.items() if _DATE.search(name))
         url = next((cell for cell in cells.values() if re.fullmatch(r"https?://\S+", cell)), None)
         title = " ".join(row[name] for name in title_columns).strip() or max(
             cells.values(), key=len
         )
         yield Entry(key, _shortened(title), url, next(filter(None, days), None), cells)
+
+
+def _day(name: str, cell: str) -> date | None:
+    """None for 01/02/2024, which could be either day."""
+    if SERIAL.fullmatch(cell) and _DATE.findall(name.lower()) == ["time"]:
+        return None  # more likely a duration
+    moments = moments_in(cell)
+    return moments.pop().date() if len(moments) == 1 else day_of(cell)
 
 
 def _key_columns(names: Sequence[str], rows: Sequence[dict[str, str]]) -> list[str]:

@@ -14,18 +14,18 @@ from research_module.sources.read.feed import entry_date, entry_markup, parse_fe
 from research_module.sources.read.sniff import text_format
 from research_module.sources.read.xml_tree import Element, parse_xml
 
-_SITEMAP = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
-_FEED_START = re.compile(rb"<(?:\w+:)?(?:rss|feed|RDF)[\s>]")
+_SITEMAP = re.compile(r"<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
+_FEED_START = re.compile(r"<(?:\w+:)?(?:rss|feed|RDF)[\s>]")
 _FEED_END = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
 
 
 def is_feed(body: bytes) -> bool:
-    head = body[:20_000]
-    return bool(_FEED_START.search(head)) and text_format(decode_text(head), "", "") == "feed"
+    head = decode_text(body[:20_000])
+    return bool(_FEED_START.search(head)) and text_format(head, "", "") == "feed"
 
 
 def is_sitemap(body: bytes) -> bool:
-    return bool(_SITEMAP.search(body[:2000]))
+    return bool(_SITEMAP.search(decode_text(body[:4000])))
 
 
 def read_feed(body: bytes, url: str, content_type: str = "") -> Content:
@@ -41,7 +41,7 @@ def read_sitemap(body: bytes) -> tuple[list[Entry], list[str]]:
     """Its pages, and the sitemaps that it points to."""
     if not is_sitemap(body):
         raise UnreadableError("It is not a sitemap")
-    root = parse_xml(body.lstrip())
+    root = parse_xml(decode_text(body))
     pages = [Entry(url, url, url, changed) for url, changed in _locations(root, "url")]
     return pages, [url for url, _ in _locations(root, "sitemap")]
 

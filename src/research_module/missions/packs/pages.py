@@ -1,7 +1,6 @@
 """Reads one body, from the web or a file, as whatever its content shows it to be."""
 
 import re
-from codecs import BOM_UTF8
 
 from research_module.contracts.document import Document
 from research_module.contracts.errors import UnreadableError
@@ -14,7 +13,7 @@ from research_module.missions.packs.services import SERVICES, service_that_wrote
 from research_module.missions.packs.snapshot import Validators
 from research_module.missions.packs.watch import Watch
 from research_module.sources.read.encoding import decode_text, is_binary
-from research_module.sources.read.formats import read_document
+from research_module.sources.read.formats import checked_text, read_document
 from research_module.sources.read.sniff import TextFormat, is_pdf, is_zip, text_format
 
 _OUTAGE = re.compile(
@@ -24,7 +23,7 @@ _OUTAGE = re.compile(
 )
 _MOST_OUTAGE_TEXT = 300
 # A list typed one entry a line, which a reader would take for a wrapped paragraph.
-_SHORT_LINES = re.compile(rb"(?m)(?:^[A-Z][^\n|]{0,60}(?:\n|\Z)){3,}")
+_SHORT_LINES = re.compile(r"(?m)(?:^[A-Z][^\n|]{0,60}(?:\n|\Z)){3,}")
 
 
 class ScriptOnlyError(UnreadableError):
@@ -88,7 +87,9 @@ def read_page(page: Fetched, watch: Watch) -> Content:
 def _document(page: Fetched, watch: Watch) -> Document:
     body = page.body
     if _format(page) in ("markdown", "text"):
-        body = _SHORT_LINES.sub(lambda lines: lines[0].replace(b"\n", b"\n\n"), body)
+        text = checked_text(body, page.url, page.content_type)
+        text = _SHORT_LINES.sub(lambda lines: lines[0].replace("\n", "\n\n"), text)
+        body = text.encode("utf-8-sig", "replace")  # the mark outranks a declared encoding
     # Not as `web`: which parts that keeps depends on the text, so it could differ between copies.
     return read_document(
         body, page.url, content_type=page.content_type, select=watch.selector, drop=watch.drop
@@ -122,5 +123,5 @@ def _format(page: Fetched) -> TextFormat | None:
 
 def _is_html(page: Fetched) -> bool:
     # Servers label data as HTML by default, so the label alone does not decide.
-    is_markup = page.body.removeprefix(BOM_UTF8).lstrip().startswith(b"<")
+    is_markup = decode_text(page.body[:20_000]).lstrip().startswith("<")
     return is_markup and not feeds.is_sitemap(page.body) and _format(page) == "html"
