@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from research_module.api.configuration import load_setup
-from research_module.api.missions import create_mission
+from research_module.api.mission_creation import create_mission
 from research_module.cli.action.job import Job
 from research_module.cli.action.state_branch import StateBranch
 from research_module.contracts.errors import InputError, ServiceError

@@ -9,9 +9,9 @@ from collections import Counter
 import pytest
 
 from research_module.api.configuration import load_setup
+from research_module.api.mission_creation import create_mission
 from research_module.api.mission_jobs import finished_since
 from research_module.api.mission_views import mission_status
-from research_module.api.missions import create_mission
 from research_module.api.verification import verify_run
 from research_module.api.workspace import read_state
 from research_module.engine.attempts import read_attempts

@@ -10,7 +10,7 @@ from research_module.api.configuration import load_setup
 from research_module.api.fencing import fenced_data
 from research_module.api.inputs import parse_input
 from research_module.api.limits import Limits
-from research_module.api.missions import create_mission
+from research_module.api.mission_creation import create_mission
 from research_module.api.runs import open_run
 from research_module.api.verification import verify_run
 from research_module.mcp.server import build_server
@@ -141,8 +141,12 @@ async def test_a_run_can_be_stopped_and_keeps_within_the_cap_when_resumed(server
 @pytest.mark.parametrize(
     ("tool", "arguments", "cause"),
     [
-        ("start_research", {"topic": QUESTION, "sources": ["handbook"], "budget_usd": 3}, "cap"),
-        ("audit_text", {"text": BACKUPS, "budget_usd": 3}, "cap"),
+        (
+            "start_research",
+            {"topic": QUESTION, "sources": ["handbook"], "budget_cap_usd": 3},
+            "cap",
+        ),
+        ("audit_text", {"text": BACKUPS, "budget_cap_usd": 3}, "cap"),
         ("start_research", {"topic": QUESTION, "sources": [".."]}, "outside the folders"),
         ("start_research", {"topic": "Why?", "sources": ["handbook"]}, "too short"),
         ("audit_text", {"text": " "}, "empty"),

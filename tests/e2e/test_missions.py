@@ -1,8 +1,8 @@
 import pytest
 
 from research_module.api.configuration import load_setup
+from research_module.api.detached import start_mission_detached
 from research_module.api.mission_views import mission_status
-from research_module.api.missions import start_mission_detached
 from research_module.contracts.errors import BusyError
 from tests.support.command import wait_until
 from tests.support.missions import NAME, Desk, prices

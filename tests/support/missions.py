@@ -5,7 +5,7 @@ from pathlib import Path
 from research_module import run_mission
 from research_module.api import mission_views
 from research_module.api.configuration import load_setup
-from research_module.api.missions import create_mission
+from research_module.api.mission_creation import create_mission
 
 NAME = "rivals"
 

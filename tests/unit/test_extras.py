@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from research_module import extras
 from research_module.contracts.errors import InputError
 from research_module.extras import require_extra
 
@@ -11,8 +12,8 @@ GIT = {"url": "https://code.example/r.git", "vcs_info": {"vcs": "git", "commit_i
 @pytest.mark.parametrize(
     ("origin", "command"),
     [
-        (GIT, "'research[pdf] @ git+https://code.example/r.git@abc'"),
-        ({"url": "file:///a/r.whl", "archive_info": {}}, "'research[pdf] @ file:///a/r.whl'"),
+        (GIT, "'research[mcp,pdf] @ git+https://code.example/r.git@abc'"),
+        ({"url": "file:///a/r.whl", "archive_info": {}}, "'research[mcp,pdf] @ file:///a/r.whl'"),
         ({"url": "file:///a%20b", "dir_info": {"editable": True}}, "--project '/a b' --extra pdf"),
         ({}, "uv sync --inexact --extra pdf"),
     ],
@@ -25,7 +26,8 @@ def test_the_install_command_names_where_the_project_came_from(
     (installed / "METADATA").write_text("Name: research\nVersion: 1\n", encoding="utf-8")
     (installed / "direct_url.json").write_text(json.dumps(origin), encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
-    require_extra("json", "pdf")
+    monkeypatch.setattr(extras.util, "find_spec", lambda module: module == "mcp")
+    require_extra("mcp")
     with pytest.raises(InputError) as raised:
-        require_extra("not_installed", "pdf")
+        require_extra("pdf")
     assert command in raised.value.next_step

@@ -7,10 +7,10 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from research_module.api.configuration import Setup, load_setup
-from research_module.api.inputs import parse_input
+from research_module.api.inputs import parse_options
 from research_module.api.outputs import ResearchModuleOutput, refusal
+from research_module.api.paths import relative_to_run, require_writable_workspace
 from research_module.api.runs import create, sitting_of
-from research_module.api.starting import relative_to_run, require_writable_workspace
 from research_module.api.stored import StoredRun
 from research_module.api.supervisor import Attendance, Sitting, supervise
 from research_module.api.workspace import new_run_id
@@ -27,6 +27,10 @@ from research_module.contracts.settings import DEPTH_BOUNDS, RunSettings
 from research_module.contracts.sources import Source
 from research_module.contracts.state import Status
 
+OPTIONS = (
+    *("model", "offline", "depth", "votes", "refutations"),
+    *("budget_cap_usd", "time_cap_minutes", "workspace_parent", "yes"),
+)
 _WRONG = ("unsupported", "contradicted", "misattributed")
 _UNSETTLED = ("unreachable", "unchecked", "disputed")
 
@@ -49,7 +53,7 @@ class AuditOutput(BaseModel):
 def audit_report(
     path: str | Path, *, config: ResearchModuleConfig | None = None, **options: Any
 ) -> AuditOutput:
-    """Blocks until done. Options: model, offline, depth, votes, refutations, budget, time."""
+    """Blocks until done. The options are the flags of `research audit`."""
     try:
         return run_audit(Path(path), options, load_setup(config), Attendance())
     except ResearchError as error:
@@ -70,7 +74,7 @@ def create_audit(path: Path, options: dict[str, Any], setup: Setup) -> tuple[Pat
     """A new run, and what to supervise it with."""
     from research_module.wiring.selection import select_models
 
-    request = parse_input({**options, "topic": f"Audit of {path.name}"})
+    request = parse_options(options, OPTIONS, "audit")
     setup = setup.with_workspace(request.workspace_parent)
     if not path.is_file():
         raise InputError(f"{path} is not a file", "Name a Markdown, HTML, DOCX or PDF report.")
@@ -86,7 +90,7 @@ def create_audit(path: Path, options: dict[str, Any], setup: Setup) -> tuple[Pat
         depth=depth,
         votes=votes,
         refutations=min(request.refutations or bounds.refutations, votes),
-        concurrency=request.concurrency or bounds.concurrency,
+        concurrency=bounds.concurrency,
         requested_model=request.model,
         local_models=setup.config.local_models,
         max_retries=setup.config.max_retries_per_call,

@@ -9,8 +9,9 @@ from pathlib import Path
 from research_module.api.configuration import Setup
 from research_module.api.inputs import parse_input
 from research_module.api.outputs import describe
+from research_module.api.paths import portable
 from research_module.api.runs import create
-from research_module.api.starting import plan_run, portable, require_same_settings
+from research_module.api.starting import plan_run, require_same_settings
 from research_module.api.supervisor import Sitting, make_ready
 from research_module.api.workspace import is_run, read_state, slug_of
 from research_module.contracts.base import sha256_of

@@ -39,7 +39,8 @@ def supervise_detached(
     _start(order, setup, root.name, f"research resume {root.name}")
 
 
-def run_mission_detached(name: str, setup: Setup, research: bool) -> None:
+def start_mission_detached(name: str, setup: Setup, *, research: bool = False) -> None:
+    """Returns once the run is under way. Raises ResearchError if it cannot start."""
     _start({"mission": name, "research": research}, setup, name, f"research mission run {name}")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 
 from research_module.api.configuration import Setup, load_setup
-from research_module.api.starting import require_writable_workspace
+from research_module.api.paths import require_writable_workspace
 from research_module.contracts.config import ResearchModuleConfig
 from research_module.contracts.errors import ResearchError
 from research_module.contracts.health import Finding

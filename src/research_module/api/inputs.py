@@ -1,8 +1,9 @@
 """What a caller asks for: every flag of `research run`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import date
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -26,6 +27,8 @@ _SHORTEST_TOPIC = 10
 _LONGEST_TOPIC = 20_000
 _CHINESE_OR_JAPANESE = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 _RUN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
+_COMMAND_OR_FLAG = re.compile(r": research [a-z].*|(?<!\S)--(?P<flag>[a-z-]+)")
+_HELP_HINT = re.compile(r" See: research [a-z ]+ --help$")
 # Folders that the workspace keeps for itself, and the word for the newest run.
 _RESERVED_IDS = ("latest", "vault", "missions")
 _FOR_ONE_SITTING = {
@@ -122,7 +125,7 @@ class ResearchModuleInput(BaseModel):
         )
 
 
-def parse_input(options: Mapping[str, object]) -> ResearchModuleInput:
+def parse_input(options: Mapping[str, object], command: str = "run") -> ResearchModuleInput:
     """An option that is None counts as not given."""
     try:
         given = {name: value for name, value in options.items() if value is not None}
@@ -138,4 +141,37 @@ def parse_input(options: Mapping[str, object]) -> ResearchModuleInput:
             message = (
                 f"{flag} is not an option" if unknown else f"{flag} {fault['input']}: {message}"
             )
-        raise InputError(message, "See: research run --help") from None
+        raise InputError(message, f"See: research {command} --help") from None
+
+
+def parse_options(
+    options: Mapping[str, object], fields: Collection[str], command: str
+) -> ResearchModuleInput:
+    """For a command that has no topic, and only these fields of a run's input."""
+    for name in options:
+        if field_names().get(name) not in fields:
+            flag = f"--{name.replace('_', '-')}"
+            raise InputError(f"{flag} is not an option", f"See: research {command} --help")
+    return parse_input({**options, "topic": "This command has no topic"}, command)
+
+
+@cache
+def field_names() -> dict[str, str]:
+    """Each field's name, by every name that it answers to."""
+    names: dict[str, str] = {}
+    for name, field in ResearchModuleInput.model_fields.items():
+        aliases = field.validation_alias
+        choices = aliases.choices if isinstance(aliases, AliasChoices) else []
+        names |= dict.fromkeys([name, *map(str, choices)], name)
+    return names
+
+
+def without_flags(message: str) -> str:
+    """For a caller who sent fields. A command that the message suggests keeps its flags."""
+    fields = field_names() | {"watch": "watch"}
+
+    def renamed(found: re.Match[str]) -> str:
+        field = fields.get((found["flag"] or "").replace("-", "_"))
+        return f"`{field}`" if field else found[0]
+
+    return _COMMAND_OR_FLAG.sub(renamed, _HELP_HINT.sub("", message))

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from research_module.api.configuration import Setup
 from research_module.api.inputs import ResearchModuleInput, parse_input
-from research_module.api.starting import local_path
+from research_module.api.paths import local_path
 from research_module.api.workspace import LATEST, find_run, is_run, read_state
 from research_module.contracts import layout
 from research_module.contracts.errors import InputError, ServiceError, UnknownError

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict
 
 from research_module.api.configuration import Setup
-from research_module.api.starting import portable
+from research_module.api.paths import portable
 from research_module.api.unjournalled import Unjournalled
 from research_module.contracts.errors import InputError, ServiceError
 from research_module.engine.store import write_atomically

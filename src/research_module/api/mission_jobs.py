@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from research_module.api.configuration import Setup
-from research_module.api.inputs import parse_input
+from research_module.api.inputs import parse_options
 from research_module.api.mission_views import mission_status
-from research_module.api.missions import MissionOutput
+from research_module.api.missions import OPTIONS, MissionOutput
 from research_module.contracts.errors import EXIT_PARTIAL, InputError, ResearchError
 from research_module.contracts.settings import RunSettings
 from research_module.wiring.selection import select_models
@@ -13,7 +13,7 @@ from research_module.wiring.selection import select_models
 
 def check_mission(name: str, flags: Mapping[str, object], setup: Setup) -> int:
     """Raises InputError for a wrong mission or flag. Returns how often the mission has run."""
-    request = parse_input({**flags, "topic": "Only the flags matter"})
+    request = parse_options(flags, (*OPTIONS, "run_id"), "submit")
     status = mission_status(name, setup)
     if status.state == "invalid":
         raise InputError(status.problem)

@@ -53,8 +53,8 @@ def follow_up_on(
             "web": True,
             "depth": "low",
             "model": mission.model,
-            "budget": mission.budget_usd,
-            "time": mission.time_minutes,
+            "budget": mission.budget_cap_usd,
+            "time": mission.time_cap_minutes,
         }
     )
     run = run_research(request, setup, replace(attendance, interactive=False))

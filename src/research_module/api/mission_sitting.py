@@ -8,7 +8,7 @@ from pathlib import Path
 from research_module.api.configuration import Setup
 from research_module.api.mission_research import follow_up_on, worth_research
 from research_module.api.outputs import ResearchModuleOutput, describe
-from research_module.api.starting import relative_to_run
+from research_module.api.paths import relative_to_run
 from research_module.api.stored import StoredRun
 from research_module.api.supervisor import Attendance, Sitting, supervise
 from research_module.api.workspace import list_runs, read_state
@@ -61,8 +61,10 @@ class MissionSitting:
     def follow_up(self) -> None:
         chosen = worth_research(self.memory.latest_signals, self.mission)
         for position, signal in enumerate(chosen):
-            left = max((self.mission.budget_usd or 0) - self.spent_usd, 0)
-            share = self.mission.model_copy(update={"budget_usd": left / (len(chosen) - position)})
+            left = max((self.mission.budget_cap_usd or 0) - self.spent_usd, 0)
+            share = self.mission.model_copy(
+                update={"budget_cap_usd": left / (len(chosen) - position)}
+            )
             done = follow_up_on(signal, share, self.setup, self.attendance)
             self.spent_usd += done.spent_usd
             if self.attendance.interrupt.is_set():
@@ -156,8 +158,8 @@ class MissionSitting:
             topic=settings.topic,
             phases=PIPELINES["mission"],
             inputs=[(SETTINGS, settings), (ORDER, order)],
-            budget_cap_usd=max((self.mission.budget_usd or 0) - self.spent_usd, 0),
-            time_cap_minutes=self.mission.time_minutes or self.setup.config.time_cap_minutes,
+            budget_cap_usd=max((self.mission.budget_cap_usd or 0) - self.spent_usd, 0),
+            time_cap_minutes=self.mission.time_cap_minutes or self.setup.config.time_cap_minutes,
         )
         return root
 

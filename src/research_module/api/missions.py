@@ -1,4 +1,4 @@
-"""Creates and runs missions. Their files are in `missions/` under the current folder."""
+"""Runs missions. Their files are in `missions/` under the current folder."""
 
 from pathlib import Path
 from typing import Any
@@ -6,12 +6,11 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from research_module.api.configuration import Setup, load_setup
-from research_module.api.inputs import parse_input
-from research_module.api.mission_creation import create_mission
+from research_module.api.inputs import parse_options
 from research_module.api.mission_sitting import MissionSitting
 from research_module.api.mission_views import home_of
 from research_module.api.outputs import ResearchModuleOutput, refusal
-from research_module.api.starting import require_writable_workspace
+from research_module.api.paths import require_writable_workspace
 from research_module.api.supervisor import Attendance
 from research_module.contracts.config import ResearchModuleConfig
 from research_module.contracts.errors import (
@@ -26,18 +25,13 @@ from research_module.contracts.mission import Signal, Suppressed, UnreadSource
 from research_module.contracts.state import Status
 from research_module.engine.ownership import OwnershipLost, own
 from research_module.engine.store import Store, write_failure
+from research_module.extras import install_command, lacks_extra
 from research_module.missions.definition import Mission, load_mission, mission_path
 from research_module.missions.home import Home
 from research_module.missions.memory import unread_sources
+from research_module.missions.packs.remote import NEEDS_BROWSER
 
-__all__ = [
-    "MissionOutput",
-    "create_mission",
-    "mission_output",
-    "run_mission",
-    "run_mission_with",
-    "start_mission_detached",
-]
+OPTIONS = ("model", "budget_cap_usd", "time_cap_minutes", "workspace_parent", "yes")
 
 
 class MissionOutput(BaseModel):
@@ -61,13 +55,30 @@ class MissionOutput(BaseModel):
 
 
 def run_mission(
-    name: str, *, config: ResearchModuleConfig | None = None, **options: Any
+    name: str,
+    *,
+    research: bool = False,
+    require_baseline: bool = False,
+    config: ResearchModuleConfig | None = None,
+    **options: Any,
 ) -> MissionOutput:
-    """Blocks until done. Options: research, require_baseline, budget, time, model."""
+    """Blocks until done. The options are the other flags of `research mission run`."""
     try:
-        return run_mission_with(name, load_setup(config), Attendance(), **options)
+        request = parse_options(options, OPTIONS, "mission run")
+        setup = load_setup(config).with_workspace(request.workspace_parent)
     except ResearchError as error:
         return mission_output(name, refusal(error))
+    budget, time = request.explicit_caps()
+    return run_mission_with(
+        name,
+        setup,
+        Attendance(),
+        research=research,
+        require_baseline=require_baseline,
+        budget=budget,
+        time=time,
+        model=request.model,
+    )
 
 
 def run_mission_with(
@@ -98,13 +109,6 @@ def run_mission_with(
         return mission_output(name, refusal(error))
 
 
-def start_mission_detached(name: str, setup: Setup, *, research: bool = False) -> None:
-    """Returns once the run is under way. Raises ResearchError if it cannot start."""
-    from research_module.api.detached import run_mission_detached
-
-    run_mission_detached(name, setup, research)
-
-
 def mission_output(
     name: str, run: ResearchModuleOutput, *, interrupted: bool = False
 ) -> MissionOutput:
@@ -122,13 +126,15 @@ def _with_limits(
     mission: Mission, setup: Setup, budget: float | None, time: float | None, model: str | None
 ) -> Mission:
     """A flag wins. A mission's file can only lower the configured caps."""
-    flags = {"topic": "Only the caps matter", "budget": budget, "time": time}
-    budget, time = parse_input(flags).explicit_caps()
+    flags = {"budget": budget, "time": time}
+    budget, time = parse_options(flags, OPTIONS, "mission run").explicit_caps()
     most_usd, most_minutes = setup.config.budget_cap_usd, setup.config.time_cap_minutes
     if budget is None:
-        budget = most_usd if mission.budget_usd is None else min(mission.budget_usd, most_usd)
-    time = time or min(mission.time_minutes or most_minutes, most_minutes)
-    update = {"budget_usd": budget, "time_minutes": time, "model": model or mission.model}
+        budget = (
+            most_usd if mission.budget_cap_usd is None else min(mission.budget_cap_usd, most_usd)
+        )
+    time = time or min(mission.time_cap_minutes or most_minutes, most_minutes)
+    update = {"budget_cap_usd": budget, "time_cap_minutes": time, "model": model or mission.model}
     return mission.model_copy(update=update)
 
 
@@ -187,4 +193,6 @@ def _conclude(output: MissionOutput, shortfalls: list[ResearchError]) -> None:
         others = f" (and {len(output.warnings) - 1} more)" if len(output.warnings) > 1 else ""
         news += f" {output.warnings[0].rstrip('.')}{others}."
         news += f" See: research mission status {output.mission}"
+    if any(NEEDS_BROWSER in source.reason for source in output.unread) and lacks_extra("browser"):
+        news += f". For the browser extra: {install_command('browser')}"  # a path, so never stored
     output.message = news

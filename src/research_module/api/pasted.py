@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from research_module.api.limits import Limits
-from research_module.api.starting import portable, require_writable_workspace
+from research_module.api.paths import portable, require_writable_workspace
 from research_module.contracts.errors import InputError
 from research_module.engine.store import write_atomically
 from research_module.sources.library.extract import read_bytes

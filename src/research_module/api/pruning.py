@@ -15,7 +15,7 @@ from pydantic import Field
 from research_module.api.configuration import Setup
 from research_module.api.workspace import EXAMPLE, RunSummary, list_runs
 from research_module.contracts.base import Record
-from research_module.contracts.errors import BusyError, InputError, ResearchError
+from research_module.contracts.errors import BusyError, InputError, NewerFormatError, ResearchError
 from research_module.contracts.layout import SETTINGS
 from research_module.contracts.state import STATE
 from research_module.engine import envelopes
@@ -117,11 +117,19 @@ def _runs_in(folder: Path) -> list[RunSummary]:
 
 def _mission_run_folders(workspace: Path) -> list[Path]:
     folders = sorted(workspace.glob("missions/*/runs"))
-    return [folder for folder in folders if folder.resolve() == folder]
+    return [folder for folder in folders if folder.resolve() == folder and _is_known(folder.parent)]
+
+
+def _is_known(folder: Path) -> bool:
+    try:
+        envelopes.require_known_format(folder)
+    except NewerFormatError:
+        return False
+    return True
 
 
 def _can_resume(run: RunSummary) -> bool:
-    return run.state != "finished" or (run.failure is not None and run.failure.category != "F3")
+    return run.state != "finished" or run.failure_category not in (None, "F3")
 
 
 def _followed_up(runs: list[RunSummary]) -> dict[str, str]:
@@ -136,6 +144,8 @@ def _followed_up(runs: list[RunSummary]) -> dict[str, str]:
 def _reason_to_keep(run: RunSummary, needed: dict[str, str], resumable: bool) -> str | None:
     if is_owned(run.run_path):
         return _BUSY
+    if not _is_known(run.run_path):
+        return "a newer release wrote it"
     if run.run_id in needed:
         return needed[run.run_id]
     if _can_resume(run) and not resumable:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from research_module.api.starting import portable
+from research_module.api.paths import portable
 from research_module.contracts.config import ResearchModuleConfig
 from research_module.contracts.errors import UnreadableError
 from research_module.contracts.skills import Skill, Skills

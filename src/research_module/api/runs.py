@@ -8,10 +8,7 @@ from research_module.api.exports import check_destination, deliver_report
 from research_module.api.inputs import ResearchModuleInput
 from research_module.api.outputs import ResearchModuleOutput, refusal
 from research_module.api.research_skills import read_skills
-from research_module.api.starting import (
-    plan_run,
-    require_same_settings,
-)
+from research_module.api.starting import plan_run, require_same_settings
 from research_module.api.supervisor import Attendance, Sitting, supervise
 from research_module.api.workspace import find_run, is_run
 from research_module.contracts.base import Slot

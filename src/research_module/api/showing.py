@@ -9,14 +9,13 @@ from pydantic import JsonValue
 from research_module.api.stored import StoredRun
 from research_module.contracts import layout
 from research_module.contracts.errors import InputError
+from research_module.contracts.evidence import TIER_MARKS
 from research_module.contracts.sources import Source
 from research_module.engine import envelopes
 from research_module.engine.attempts import read_attempts
 from research_module.engine.costs import cost_report
 from research_module.engine.trace import Event, TraceReader
 from research_module.gather.viewing import counted
-
-_TIER_MARKS = {"green": "🟢", "yellow": "🟡", "blue": "🔵"}
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,7 @@ def _claims(run: StoredRun) -> Shown:
     names = {source.id: source.name for source in report.sources}
     lines: list[str] = []
     for claim in report.claims:
-        lines.append(f"{_TIER_MARKS[claim.tier]} {claim.id}  {claim.text}")
+        lines.append(f"{TIER_MARKS[claim.tier]} {claim.id}  {claim.text}")
         for item in map(evidence.__getitem__, claim.evidence_ids):
             quote = "" if item.quote == claim.text else f": “{item.quote}”"
             lines.append(f"     {names[item.source_id]}, characters {item.start}-{item.end}{quote}")

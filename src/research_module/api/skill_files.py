@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from research_module.api.starting import portable
+from research_module.api.paths import portable
 from research_module.contracts.errors import UnreadableError
 from research_module.contracts.skills import Skill
 from research_module.sources.fetch.urls import host_of

@@ -1,13 +1,18 @@
 """Turns a request into a run's settings, and finds every F1 before anything is created."""
 
 import os
-import re
 from datetime import date
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from research_module.api.configuration import Setup
 from research_module.api.inputs import ResearchModuleInput
+from research_module.api.paths import (
+    local_path,
+    portable,
+    relative_to_run,
+    require_writable_workspace,
+)
 from research_module.api.workspace import LATEST, find_run, is_run, new_run_id, read_state
 from research_module.contracts import layout
 from research_module.contracts.errors import InputError
@@ -15,7 +20,6 @@ from research_module.contracts.settings import DEPTH_BOUNDS, RunSettings
 from research_module.engine import envelopes
 from research_module.engine.redaction import Redactor
 
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 # Chosen by the keys present, which may change between two starts of the same line.
 _CHOSEN_BY_KEYS = {"models", "researchers", "searches"}
 _AS_TYPED = {
@@ -122,34 +126,6 @@ def require_same_settings(settings: RunSettings, root: Path) -> None:
             f"The run {root.name} exists with different input: {', '.join(differing)}",
             "Repeat its first command exactly (only caps may differ), or use another --id.",
         )
-
-
-def require_writable_workspace(workspace: Path) -> None:
-    existing = next(folder for folder in (workspace, *workspace.parents) if folder.exists())
-    if not (existing.is_dir() and os.access(existing, os.W_OK | os.X_OK)):
-        raise InputError(
-            f"The workspace {workspace} cannot be written: {existing} is not a writable folder",
-            "Set RESEARCH_WORKSPACE to one that is.",
-        )
-
-
-def relative_to_run(path: Path, root: Path) -> str:
-    return portable(os.path.relpath(path.resolve(), root))
-
-
-def portable(text: str) -> str:
-    """Under an ASCII locale, Python hands over UTF-8 arguments as escaped bytes."""
-    try:
-        return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
-    except UnicodeEncodeError:
-        return text.encode("utf-8", "replace").decode("utf-8")
-
-
-def local_path(source: str) -> str | None:
-    """None when the source is a web address."""
-    if source.lower().startswith("file://"):
-        return unquote(urlsplit(source).path)
-    return None if _SCHEME.match(source.strip()) else source
 
 
 def _bounds(request: ResearchModuleInput, defaults: dict[str, int]) -> dict[str, int]:

@@ -27,7 +27,7 @@ class Advance:
 def advance(root: Path, phase: str, setup: Setup, attendance: Attendance) -> Advance:
     """Brings the run to the end of `phase`, unless it is there already. Blocks."""
     try:
-        read_state(root)  # a newer format is refused before the folder is touched
+        read_state(root)  # a folder with no sound state is left as it is
         if attendance.take_over:
             _displace_owner(root)
         else:

@@ -3,23 +3,28 @@
 import re
 import secrets
 import unicodedata
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
-from pydantic_core import from_json
+from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 from research_module.contracts.costs import COST_REPORT
-from research_module.contracts.errors import InputError, IntegrityError
+from research_module.contracts.errors import (
+    FailureCategory,
+    InputError,
+    IntegrityError,
+    NewerFormatError,
+)
 from research_module.contracts.state import STATE, Activity, Failure, RunKind, RunState, Status
 from research_module.engine import envelopes
+from research_module.engine.failures import error_of, failure_of
 from research_module.engine.ownership import is_owned
 
 LATEST = "latest"
 EXAMPLE = "example"
 _SLUG_LENGTH = 32
-_HEAD_BYTES = 4096
+_MALFORMED = (OSError, ValueError, KeyError, TypeError)
 
 
 class RunSummary(BaseModel):
@@ -32,8 +37,18 @@ class RunSummary(BaseModel):
     created: datetime
     state: Activity
     status: Status | None = None
-    failure: Failure | None = None
+    failure: Failure | None = Field(default=None, exclude=True)
     total_cost_usd: float = 0.0
+
+    @computed_field
+    @property
+    def failure_category(self) -> FailureCategory | None:
+        return self.failure.category if self.failure else None
+
+    @computed_field
+    @property
+    def message(self) -> str:
+        return str(error_of(self.failure)) if self.failure else ""
 
 
 def new_run_id(topic: str) -> str:
@@ -113,32 +128,28 @@ def _run_folders(workspace: Path) -> list[Path]:
 
 
 def _summarise(root: Path) -> RunSummary:
+    """A long list of runs cannot afford to parse every step of each."""
     try:
-        fields = _leading_fields(root / STATE.path, until="inputs")
+        fields = envelopes.read_head(root / STATE.path, until="inputs")["data"]
         summary = RunSummary.model_validate({**fields, "run_id": root.name, "run_path": root})
-    except (OSError, ValueError, KeyError, TypeError, ValidationError):
-        return RunSummary(
-            run_id=root.name,
-            run_path=root,
-            topic="",
-            created=datetime.fromtimestamp(root.stat().st_mtime, UTC),
-            state="finished",
-            status="failed",
-            failure=Failure(category="F5", cause=f"{STATE.path} cannot be read"),
-        )
+    except NewerFormatError as error:
+        return _unreadable(root, failure_of(error))
+    except _MALFORMED:
+        return _unreadable(root, Failure(category="F5", cause=f"{STATE.path} cannot be read"))
     summary.state = activity_of(root, summary.state)
-    try:
-        cost = _leading_fields(root / COST_REPORT.path, until="total")["total_cost_usd"]
-    except (OSError, ValueError, KeyError, TypeError):
-        cost = 0.0
-    summary.total_cost_usd = cost
+    with suppress(NewerFormatError, *_MALFORMED):
+        costs = envelopes.read_head(root / COST_REPORT.path, until="total")["data"]
+        summary.total_cost_usd = costs["total_cost_usd"]
     return summary
 
 
-def _leading_fields(path: Path, until: str) -> dict[str, Any]:
-    """A long list of runs cannot afford to parse every step of each."""
-    with path.open("rb") as file:
-        head = file.read(_HEAD_BYTES)
-        if f'"{until}":'.encode() not in head:
-            head += file.read()
-    return from_json(head, allow_partial=True)["data"]
+def _unreadable(root: Path, failure: Failure) -> RunSummary:
+    return RunSummary(
+        run_id=root.name,
+        run_path=root,
+        topic="",
+        created=datetime.fromtimestamp(root.stat().st_mtime, UTC),
+        state="finished",
+        status="failed",
+        failure=failure,
+    )

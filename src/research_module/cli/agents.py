@@ -63,7 +63,7 @@ def mcp(
     from research_module.api.limits import Limits
     from research_module.extras import require_extra
 
-    require_extra("mcp", "mcp")
+    require_extra("mcp")
     limits = Limits.of(load_setup(), allow_folder or [])
     from research_module.mcp.server import build_server
 

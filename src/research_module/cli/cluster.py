@@ -123,7 +123,7 @@ def _setup(params: Mapping[str, Any]) -> Setup:
     from research_module.contracts.config import ResearchModuleConfig
     from research_module.extras import require_extra
 
-    require_extra("temporalio", "temporal")
+    require_extra("temporal")
     given = {f"temporal_{name}": params[name] for name in _CONNECTION if params[name]}
     return load_setup(ResearchModuleConfig.model_validate(given))
 

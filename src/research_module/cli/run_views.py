@@ -15,11 +15,11 @@ def runs_table(runs: Sequence[RunSummary]) -> str:
     width = max(len(run.run_id) for run in runs)
     lines = [f"{'RUN':<{width}}  {'STARTED':<16}  {'OUTCOME':<11}  {'USD':>6}  TOPIC"]
     for run in runs:
-        category = run.failure.category if run.failure else None
-        topic = " ".join(run.topic.split())
+        topic = " ".join(run.topic.split()) or run.message
         lines.append(
             f"{run.run_id:<{width}}  {run.created.astimezone():%Y-%m-%d %H:%M}  "
-            f"{_outcome(run.state, run.status, category):<11}  {run.total_cost_usd:>6.2f}  "
+            f"{_outcome(run.state, run.status, run.failure_category):<11}  "
+            f"{run.total_cost_usd:>6.2f}  "
             f"{topic if len(topic) <= _TOPIC_WIDTH else topic[: _TOPIC_WIDTH - 1] + '…'}"
         )
     return "\n".join(lines)

@@ -28,8 +28,7 @@ def serve(
     """Serve the web app and the HTTP API."""
     from research_module.extras import require_extra
 
-    for module in ("fastapi", "uvicorn", "python_multipart"):
-        require_extra(module, "web")
+    require_extra("web")
     from research_module.api.configuration import load_setup
     from research_module.api.limits import Limits
     from research_module.web import server

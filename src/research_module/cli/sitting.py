@@ -8,8 +8,9 @@ from pathlib import Path
 from research_module.api.configuration import Setup, load_setup
 from research_module.api.inputs import ResearchModuleInput, parse_input
 from research_module.api.outputs import ResearchModuleOutput, describe, refusal
+from research_module.api.paths import portable
 from research_module.api.runs import run_research
-from research_module.api.starting import differing_settings, plan_run, portable
+from research_module.api.starting import differing_settings, plan_run
 from research_module.api.supervisor import Attendance
 from research_module.api.workspace import list_runs, read_state
 from research_module.cli import terminal
@@ -107,7 +108,7 @@ def _unfinished_run(workspace: Path, topic: str) -> str | None:
     words = topic.casefold().split()
     for run in list_runs(workspace):
         if run.topic.casefold().split() == words:
-            hopeless = run.failure is not None and run.failure.category == "F3"
+            hopeless = run.failure_category == "F3"
             busy = run.state in ("running", "waiting")
             return None if run.status == "success" or hopeless or busy else run.run_id
     return None

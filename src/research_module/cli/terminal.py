@@ -89,5 +89,10 @@ def fail(error: ResearchError, as_json: bool) -> int:
 def interrupted(as_json: bool) -> int:
     say("Interrupted.")
     if as_json:
-        out_json({"state": "interrupted", "status": "partial", "message": "Interrupted."})
+        failure = {
+            "failure_category": None,
+            "message": "Interrupted.",
+            "exit_code": EXIT_INTERRUPTED,
+        }
+        out_json({"state": "interrupted", "status": "partial", **failure})
     return EXIT_INTERRUPTED

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from research_module.api.paths import portable
 from research_module.cli import options, terminal
 
 app = typer.Typer(
@@ -55,7 +56,7 @@ def search(
 
     found = search_vault(
         load_setup(),
-        _as_typed(" ".join(query)),
+        portable(" ".join(query)),
         slug=vault,
         limit=limit,
         semantic=semantic,
@@ -96,7 +97,7 @@ def show(
     from research_module.api.vault import show_note
     from research_module.cli.vault_views import note_text
 
-    view = show_note(load_setup(), _as_typed(note), slug=vault)
+    view = show_note(load_setup(), portable(note), slug=vault)
     _print(asdict(view), note_text(view), as_json, fenced)
 
 
@@ -112,7 +113,7 @@ def links(
     from research_module.api.vault import show_note
     from research_module.cli.vault_views import links_text
 
-    view = show_note(load_setup(), _as_typed(note), slug=vault)
+    view = show_note(load_setup(), portable(note), slug=vault)
     data = {name: asdict(view)[name] for name in ("id", "links", "backlinks")}
     _print(data, links_text(view), as_json, fenced)
 
@@ -145,7 +146,7 @@ def mark(
     from research_module.api.configuration import load_setup
     from research_module.api.vault import mark_note
 
-    view = mark_note(load_setup(), _as_typed(note), status, slug=vault)
+    view = mark_note(load_setup(), portable(note), status, slug=vault)
     aged = "" if view.status == status else f", but it is {view.status} by its age"
     _print({"id": view.id, "status": view.status}, f"Marked {view.id} {status}{aged}.", as_json)
 
@@ -159,11 +160,6 @@ def status_(vault: options.Vault = None, as_json: options.Json = False) -> None:
 
     census = vault_status(load_setup(), slug=vault)
     _print(asdict(census), census_text(census), as_json)
-
-
-def _as_typed(argument: str) -> str:
-    """Under an ASCII locale, Python hands over UTF-8 arguments as escaped bytes."""
-    return argument.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
 def _print(data: dict[str, Any], text: str, as_json: bool, fenced: bool = False) -> None:

@@ -6,6 +6,9 @@ from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
+# Of runs, missions and vaults. It rises when a release stores what the last one cannot read.
+FORMAT_VERSION = 1
+
 
 class Record(BaseModel):
     # Deferred, so that a command builds only the validators it uses.
@@ -16,7 +19,6 @@ class Artifact(Record):
     """A record stored as a file of its own, in an envelope naming its kind and version."""
 
     artifact_kind: ClassVar[str]
-    schema_version: ClassVar[int] = 1
 
 
 @dataclass(frozen=True)

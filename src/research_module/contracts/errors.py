@@ -36,6 +36,10 @@ class UnknownError(InputError):
     """The input names something that does not exist."""
 
 
+class NewerFormatError(InputError):
+    """A later release wrote it, so this one must not touch it."""
+
+
 class BusyError(InputError):
     """Another process owns the run or mission."""
 

@@ -19,6 +19,8 @@ type Verdict = Literal[
     "uncited",
 ]
 
+TIER_MARKS: dict[Tier, str] = {"green": "🟢", "yellow": "🟡", "blue": "🔵"}
+
 
 class Evidence(Record):
     id: str  # content_id("e", source_id, start, end)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from research_module.contracts.errors import BusyError, IntegrityError
+from research_module.engine.envelopes import require_known_format
 
 _LOCK = ".lock"
 _STAGING = ".staging"
@@ -39,6 +40,7 @@ class Owner:
 @contextmanager
 def own(root: Path, *, take_over: bool = False) -> Generator[Owner]:
     """Hold the folder. `take_over` displaces an owner that is presumed dead but holds the lock."""
+    require_known_format(root)
     try:
         owner = Owner(root, secrets.token_hex(8), _lock(root, take_over))
     except OSError as error:

@@ -42,23 +42,25 @@ class RunTools:
         ] = None,
         web: Annotated[bool, Field(description="Search the web as well as the sources.")] = False,
         depth: Depth | None = None,
-        budget_usd: Budget = None,
-        time_minutes: Minutes = None,
-        follow_up: Annotated[str | None, Field(description="An earlier run to build on.")] = None,
+        budget_cap_usd: Budget = None,
+        time_cap_minutes: Minutes = None,
+        from_run: Annotated[str | None, Field(description="An earlier run to build on.")] = None,
         run_id: Annotated[
             str | None, Field(description="An id of your own. Repeating the call then resumes.")
         ] = None,
     ) -> Reply:
         """Start researching a question, and return at once. Then call get_status."""
         options = {"topic": topic, "sources": sources, "web": web, "depth": depth}
-        options |= {"from": follow_up, "id": run_id}
-        return self._start(options, budget_usd, time_minutes)
+        options |= {"from": from_run, "id": run_id}
+        return self._start(options, budget_cap_usd, time_cap_minutes)
 
     def resume_run(
-        self, run_id: RunId, budget_usd: Budget = None, time_minutes: Minutes = None
+        self, run_id: RunId, budget_cap_usd: Budget = None, time_cap_minutes: Minutes = None
     ) -> Reply:
         """Go on with a stopped, interrupted, partial or failed run. Nothing is paid for twice."""
-        return self._start({"resume": self._limits.run(run_id).name}, budget_usd, time_minutes)
+        return self._start(
+            {"resume": self._limits.run(run_id).name}, budget_cap_usd, time_cap_minutes
+        )
 
     def stop_run(self, run_id: RunId) -> Reply:
         """Stop a run. It can be resumed."""
@@ -101,16 +103,16 @@ class RunTools:
             list[str] | None,
             Field(description="The local files it cites, by the same relative paths."),
         ] = None,
-        budget_usd: Budget = None,
+        budget_cap_usd: Budget = None,
         wait_seconds: Wait = USUAL_WAIT,
     ) -> Reply:
         """Check each statement of a text against the source it cites.
 
         If `state` is still `running`, call get_status and then read_report.
         """
-        self._limits.check_caps(budget_usd)
+        self._limits.check_caps(budget_cap_usd)
         report = keep_text(text, files or [], self._limits)
-        root, setup, sitting = create_audit(report, {"budget": budget_usd}, self._limits.setup)
+        root, setup, sitting = create_audit(report, {"budget": budget_cap_usd}, self._limits.setup)
         supervise_detached(root, setup, sitting)
         status = _status(root, wait_seconds)
         return _result(root) if status["state"] == "finished" else status

@@ -6,8 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from research_module.api import mission_views, vault
+from research_module.api.detached import start_mission_detached
 from research_module.api.limits import Limits
-from research_module.api.missions import start_mission_detached
 from research_module.contracts.errors import InputError
 from research_module.engine.failures import error_of
 from research_module.mcp.replies import Reply

@@ -24,8 +24,8 @@ _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 class Mission(Table):
     kind: str
     us: str = ""
-    budget_usd: Annotated[Amount, Field(strict=True)] | None = None
-    time_minutes: Annotated[Minutes, Field(strict=True)] | None = None
+    budget_cap_usd: Annotated[Amount, Field(strict=True)] | None = None
+    time_cap_minutes: Annotated[Minutes, Field(strict=True)] | None = None
     model: str | None = None
     webhook_env: str = ""
     watch: list[Watch] = []
@@ -106,14 +106,14 @@ def target_fault(target: str) -> str:
     return "" if usable else "this is neither a path nor an http or https URL"
 
 
-def mission_text(mission: Mission, kind: Kind, budget_usd: float) -> str:
+def mission_text(mission: Mission, kind: Kind, budget_cap_usd: float) -> str:
     """A new file, with the kind's other sources as comments to fill in."""
     lines = [
         f"# {' '.join(kind.description.split())}",
         "# Paths start from the folder that holds `missions/`. Keep secrets out of this file.",
         f"kind = {_toml(mission.kind)}",
         f"us = {_toml(mission.us)}  # our own product, as a subject below",
-        f"budget_usd = {budget_usd}  # for each run, follow-up research included",
+        f"budget_cap_usd = {budget_cap_usd}  # for each run, follow-up research included",
         f'# webhook_env = "{DEFAULT_WEBHOOK_VARIABLE}"  # the variable that holds its address',
     ]
     for watch in mission.watch:

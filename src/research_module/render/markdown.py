@@ -3,15 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 
-from research_module.contracts.evidence import Tier
+from research_module.contracts.evidence import TIER_MARKS, Tier
 from research_module.contracts.layout import REPORT_VIEW
 from research_module.contracts.report import Report
 from research_module.render.citations import Reference
 from research_module.render.markdown_text import escape, escape_cell, fenced
 from research_module.render.view import TIERS, Block, Line, Part, view_of
 from research_module.render.wording import Wording
-
-MARKS: dict[Tier, str] = {"green": "🟢", "yellow": "🟡", "blue": "🔵"}
 
 type Locate = Callable[[str], str]
 
@@ -24,7 +22,7 @@ def render_markdown(report: Report, locate: Locate = _from_the_run) -> str:
     """`locate` turns a file's link, relative to the run, into one that works from the text."""
     view, _ = view_of(report)
     words = view.words
-    legend = [*(f"{MARKS[tier]} {words[tier]}" for tier in TIERS), words["mark_scope"]]
+    legend = [*(f"{TIER_MARKS[tier]} {words[tier]}" for tier in TIERS), words["mark_scope"]]
     pieces = [
         f"# {escape(view.question)}",
         f"*{view.byline}*",
@@ -83,7 +81,7 @@ def _proof(line: Line, words: Wording) -> str:
     # The inner brackets make the link and the outer ones show. `[1][2]` would be a single link.
     numbers = "".join(f"[[{citation.number}]]" for citation in line.citations)
     if line.tier == "blue":
-        return f"{MARKS['blue']} ({words['rests_on']} {numbers})"
+        return f"{TIER_MARKS['blue']} ({words['rests_on']} {numbers})"
     return _spaced(numbers, _mark(line.mark))
 
 
@@ -105,7 +103,7 @@ def _reference(reference: Reference, locate: Locate) -> str:
 
 
 def _mark(tier: Tier | None) -> str:
-    return MARKS[tier] if tier else ""
+    return TIER_MARKS[tier] if tier else ""
 
 
 def _spaced(*pieces: str) -> str:

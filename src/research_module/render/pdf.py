@@ -20,7 +20,7 @@ _ADVICE = (
 
 def render_pdf(report: Report, warn: Callable[[str], None]) -> bytes:
     """Characters without a font become boxes, unless the question's own letters are among them."""
-    require_extra("typst", "pdf")
+    require_extra("pdf")
     view, citations = view_of(report)
     content = asdict(view) | {"chart": [asdict(bar) for bar in chart_of(citations, view.words)]}
     template = (files("research_module.render") / "templates" / "report.typ").read_bytes()

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from temporalio.worker import Worker
 
 from research_module.api.configuration import Setup
-from research_module.api.starting import require_writable_workspace
+from research_module.api.paths import require_writable_workspace
 from research_module.contracts.errors import ServiceError
 from research_module.temporal.activities import Activities
 from research_module.temporal.connection import connect

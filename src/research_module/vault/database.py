@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import date, timedelta
 
+from research_module.engine.envelopes import require_known_format
 from research_module.vault.place import Vault, locked
 
 type Database = sqlite3.Connection
@@ -42,6 +43,7 @@ _REPORT_DAYS = 180
 
 def with_database[T](vault: Vault, work: Callable[[Database], T], *, afresh: bool = False) -> T:
     """Where the file cannot be used at all, as on a read-only disk, the index lives in memory."""
+    require_known_format(vault.folder)
     with suppress(OSError, sqlite3.Error), locked(vault.folder):
         if not afresh:
             with suppress(sqlite3.DatabaseError, UnicodeDecodeError):

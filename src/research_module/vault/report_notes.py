@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from research_module.contracts.base import content_id
-from research_module.contracts.evidence import Claim, Evidence
+from research_module.contracts.evidence import TIER_MARKS, Claim, Evidence
 from research_module.contracts.report import Report
 from research_module.contracts.sources import Source
 from research_module.vault import markup
@@ -11,7 +11,6 @@ from research_module.vault.front_matter import Value
 from research_module.vault.source_notes import note_name
 from research_module.vault.writing import Draft
 
-_TIERS = {"green": "🟢", "yellow": "🟡", "blue": "🔵"}
 _TITLE_LENGTH = 200
 
 
@@ -46,7 +45,7 @@ def _claim(
 ) -> Iterator[str]:
     items = [evidence[key] for key in claim.evidence_ids]
     cited = dict.fromkeys(links[item.source_id] for item in items)
-    yield " ".join(["-", _TIERS[claim.tier], _shown(claim.text), *cited])
+    yield " ".join(["-", TIER_MARKS[claim.tier], _shown(claim.text), *cited])
     yield from (f"  > {_shown(item.quote)}" for item in items if item.quote != claim.text)
 
 

@@ -6,7 +6,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from research_module.contracts.base import Artifact
 from research_module.contracts.errors import InputError
+from research_module.engine import envelopes
 from research_module.engine.store import write_atomically
 from research_module.vault import front_matter
 from research_module.vault.front_matter import Value
@@ -22,6 +24,12 @@ _ENCODINGS = (
 )
 
 
+class _Format(Artifact):
+    """Notes have no envelope, so this one gives their format. A vault without it has format 1."""
+
+    artifact_kind = "vault_format"
+
+
 @dataclass(frozen=True)
 class Draft:
     id: str
@@ -35,7 +43,7 @@ class Draft:
 def put(vault: Vault, draft: Draft) -> None:
     """Adds the note, or brings it up to date unless a person has edited it."""
     path = vault.notes / f"{draft.id}.md"
-    vault.notes.mkdir(parents=True, exist_ok=True)
+    _make_ready(vault)
     with locked(vault.notes):
         old = vault.decode(path.read_bytes()) if path.exists() else None
         if old is None:
@@ -67,6 +75,13 @@ def set_status(vault: Vault, path: Path, status: str) -> None:
         write_atomically(staged, changed)
         shutil.copymode(target, staged)
         staged.replace(target)
+
+
+def _make_ready(vault: Vault) -> None:
+    envelopes.require_known_format(vault.folder)
+    vault.notes.mkdir(parents=True, exist_ok=True)
+    if not (marker := vault.folder / "format.json").exists():
+        write_atomically(marker, envelopes.encode(_Format()))
 
 
 def _sealed(header: str, fields: Mapping[str, Value], body: str) -> str:

@@ -6,10 +6,9 @@ from typing import Any
 
 from research_module.api.audits import create_audit
 from research_module.api.control import answer_question
-from research_module.api.detached import start_detached, supervise_detached
+from research_module.api.detached import start_detached, start_mission_detached, supervise_detached
 from research_module.api.limits import Limits
 from research_module.api.mission_creation import CreatedMission, create_mission, split_watch
-from research_module.api.missions import start_mission_detached
 from research_module.api.workspace import read_state
 from research_module.contracts.errors import BusyError
 

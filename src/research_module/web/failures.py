@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from research_module.api.inputs import without_flags
 from research_module.api.limits import ForbiddenError
 from research_module.contracts.errors import (
     BusyError,
@@ -52,7 +53,7 @@ def failure_response(
 ) -> Response:
     message = printable(str(error))[:_LONGEST_MESSAGE]
     if is_api(request):
-        failure = Failure(failure_category=error.category, message=message)
+        failure = Failure(failure_category=error.category, message=without_flags(message))
         return JSONResponse(failure.model_dump(), code, headers)
     return page("failure.html", code, title=HTTPStatus(code).phrase, message=message)
 

@@ -37,6 +37,8 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
+        if scope.get("method") == "HEAD":  # the server, which keeps its own scope, drops the body
+            scope = {**scope, "method": "GET"}
         refusal = self._refusal(Request(scope)) if scope["type"] == "http" else None
         await (refusal or self._app)(scope, receive, send_with_headers)
 

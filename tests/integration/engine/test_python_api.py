@@ -52,6 +52,8 @@ def test_failures_come_back_in_the_output(tmp_path):
     assert research(QUESTION, colour="red").failure_category == "F1"
     assert research(QUESTION, source=7).failure_category == "F1"
     assert research(resume="nothing", workspace=tmp_path).failure_category == "F1"
+    assert "--until is not an option" in research_module.audit_report("a.md", until="plan").message
+    assert "--depth is not an option" in research_module.run_mission("a", depth="low").message
 
 
 def test_a_short_topic_is_fine_only_in_chinese_or_japanese():

@@ -106,7 +106,7 @@ def test_an_interpretation_that_invents_a_fact_gives_way_to_the_rule(desk, vendo
 
 def test_with_no_budget_the_signal_is_still_reported(desk, vendors):
     desk.start()
-    desk.edit("budget_usd = 5.0", "budget_usd = 0")
+    desk.edit("budget_cap_usd = 5.0", "budget_cap_usd = 0")
     output = desk.reprice("$59")
     assert (output.exit_code, output.failure_category, vendors.seen()) == (3, "F4", [])
     assert output.signals[0].advice.by == "rule"

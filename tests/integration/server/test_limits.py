@@ -30,7 +30,7 @@ def limits(home):
         ({"sources": [".env.local"]}, 403, "hidden"),
         ({"sources": ["missing.md"]}, 400, "does not exist"),
         ({"sources": ["a\0b"]}, 400, "not a path"),
-        ({"sources": ["x" * 5000]}, 400, "--source"),
+        ({"sources": ["x" * 5000]}, 400, "`sources`"),
         ({"sources": "handbook"}, 422, "sources"),
         ({"budget_cap_usd": 5.01}, 403, "cap, $5"),
         ({"budget": 500}, 403, "cap, $5"),
@@ -40,7 +40,7 @@ def limits(home):
         ({"workspace": "{outside}"}, 422, "workspace is not an option"),
         ({"output": "report.md"}, 422, "output is not an option"),
         ({"from_run": "../outside"}, 404, "no run"),
-        ({"id": "../escape"}, 400, "--id"),
+        ({"id": "../escape"}, 400, "`run_id`"),
         ({"topic": "Why?"}, 400, "too short"),
     ],
 )
@@ -167,3 +167,16 @@ def test_a_run_over_files_outside_is_shown_but_not_resumed(client, home):
     assert client.post("/runs/owners/plan", data={"added": "Any secrets?"}).status_code == 403
     wider = Limits.of(load_setup(), [home.parent / "outside"])
     assert wider.resumable_run("owners") == home / "runs/owners"
+
+
+def test_an_error_names_the_requests_field_and_not_a_flag(client):
+    def message(**body):
+        return client.post("/api/runs", json={"topic": QUESTION, **body}).json()["message"]
+
+    assert message(sources=["absent"]).startswith("`sources` ")
+    assert message(max_sources=0) == "`max_sources` 0: Input should be greater than or equal to 1."
+    assert "--allow-folder" in message(sources=["../outside"])
+
+
+def test_head_is_answered_wherever_get_is(client):
+    assert [client.head(path).status_code for path in ("/", "/api/runs", "/no")] == [200, 200, 404]

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from research_module.api.batches import open_batch, plan_batch
+from research_module.api.mission_creation import create_mission
 from research_module.api.mission_jobs import check_mission
-from research_module.api.missions import create_mission
 from research_module.api.supervisor import Attendance, Sitting, supervise
 from research_module.api.workspace import read_state
 from research_module.cli.main import run_command

@@ -13,7 +13,7 @@ from research_module.missions.packs.watch import Watch
 from tests.support.missions import Desk
 
 GOOD = """kind = "pricing-watch"
-budget_usd = 2
+budget_cap_usd = 2
 
 [[watch]]
 subject = "Müller"
@@ -46,9 +46,9 @@ def test_a_file_loads_however_an_editor_saved_it(load, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("= 2", "= 2,5", "line 2, budget_usd: not valid TOML"),
-        ("= 2", "= -1", "line 2, budget_usd: "),
-        ("= 2", "= true", "line 2, budget_usd: "),
+        ("= 2", "= 2,5", "line 2, budget_cap_usd: not valid TOML"),
+        ("= 2", "= -1", "line 2, budget_cap_usd: "),
+        ("= 2", "= true", "line 2, budget_cap_usd: "),
         ("pricing-watch", "prices", "line 1, kind: There is no kind 'prices'. The kinds are"),
         ('target = "b', 'traget = "b', "line 10, watch.traget: .* Did you mean target"),
         ('target = "b.md"', "", "line 8, watch.target: this field is missing"),
@@ -56,7 +56,11 @@ def test_a_file_loads_however_an_editor_saved_it(load, encoding):
         ('"b.md"', '"b.md"\nus = "Bolt"', "line 11, watch.us: .*belongs elsewhere"),
         ('"b.md"', '"https://me:hunter2@b.example"', "line 10, watch.target: .*login"),
         ('"Bolt"\ntarget = "b', '"Müller"\ntarget = "a', "line 10, watch.target: an earlier"),
-        ("budget_usd = 2", 'webhook_env = "https://x/hunter2"', "line 2, webhook_env: give the"),
+        (
+            "budget_cap_usd = 2",
+            'webhook_env = "https://x/hunter2"',
+            "line 2, webhook_env: give the",
+        ),
     ],
 )
 def test_a_wrong_file_names_the_line_and_the_field(load, old, new, message):
@@ -94,7 +98,7 @@ def test_any_slip_of_the_hand_loads_or_names_a_line(load, at, cut, typed):
 def test_a_written_file_reads_back_whatever_the_subject(load, subject):
     mission = Mission(kind="tool-radar", us=subject, watch=[Watch(subject=subject, target="a.md")])
     text = mission_text(mission, find_kind(Path("none"), mission.kind), 5.0)
-    assert load(text) == mission.model_copy(update={"budget_usd": 5.0})
+    assert load(text) == mission.model_copy(update={"budget_cap_usd": 5.0})
 
 
 @pytest.mark.parametrize("path", kind_files(Path("none")).values(), ids=lambda path: path.stem)

@@ -24,7 +24,7 @@ type Outcome = tuple[Content, Validators] | Unchanged
 
 _ROLLING_PAGES = 3
 _WHOLE_LIST_PAGES = 20
-_NEEDS_BROWSER = "To read it, install the browser extra and Chromium."
+NEEDS_BROWSER = "To read it, install the browser extra and Chromium."
 
 
 async def parsed[T](work: Callable[[], T]) -> T:
@@ -98,7 +98,7 @@ class Remote:
 
     async def _rendered(self, reason: str) -> Outcome:
         if self._tools.browser is None:
-            raise UnreadableError(reason, _NEEDS_BROWSER)
+            raise UnreadableError(reason, NEEDS_BROWSER)
         page = await self._caller.call(self._tools.browser.render(self._watch.target))
         return self._unchanged([page]) or (
             await parsed(lambda: read_body(page, "page", self._watch)),

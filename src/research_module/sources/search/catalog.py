@@ -57,7 +57,7 @@ def _check(name: str, config: ResearchModuleConfig, env: Mapping[str, str]) -> N
             f"Set {_REQUIREMENTS[name]}, or take {name} out of `searches`.",
         )
     if name == "duckduckgo":
-        require_extra("ddgs", "duckduckgo")
+        require_extra("duckduckgo")
 
 
 def _is_set_up(name: str, config: ResearchModuleConfig, env: Mapping[str, str]) -> bool:

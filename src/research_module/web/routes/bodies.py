@@ -45,7 +45,11 @@ class NewRun(_Checking):
     topic: str
     sources: Names = Field(default=[], description="Paths and URLs. With none, the web.")
     interactive: bool = Field(default=False, description="Wait for answers to its questions.")
-    id: str | None = Field(default=None, description="Start, resume or return this run.")
+    run_id: str | None = Field(
+        default=None,
+        validation_alias=AliasChoices("run_id", "id"),
+        description="Start, resume or return this run.",
+    )
     web: bool = False
     providers: Names = []
     angles: int | None = None

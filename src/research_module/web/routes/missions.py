@@ -33,6 +33,22 @@ class MissionList(BaseModel):
     kinds: list[views.KindSummary]
 
 
+class SignalList(BaseModel):
+    signals: list[Signal]
+
+
+class HistoryList(BaseModel):
+    histories: list[FactHistory]
+
+
+class OpportunityList(BaseModel):
+    opportunities: list[Opportunity]
+
+
+class OutputList(BaseModel):
+    outputs: list[Output]
+
+
 @router.get("")
 def list_missions(limits: ServerLimits) -> MissionList:
     return MissionList(missions=views.list_missions(limits.setup), kinds=views.list_kinds())
@@ -58,8 +74,8 @@ def run_mission(
 
 
 @router.get("/{name}/signals")
-def list_signals(mission: NamedMission, limits: ServerLimits) -> dict[str, list[Signal]]:
-    return {"signals": views.list_signals(mission.name, limits.setup)}
+def list_signals(mission: NamedMission, limits: ServerLimits) -> SignalList:
+    return SignalList(signals=views.list_signals(mission.name, limits.setup))
 
 
 @router.post("/{name}/signals/{signal_id}")
@@ -70,16 +86,16 @@ def review_signal(
 
 
 @router.get("/{name}/histories")
-def list_histories(mission: NamedMission, limits: ServerLimits) -> dict[str, list[FactHistory]]:
-    return {"histories": views.fact_histories(mission.name, limits.setup)}
+def list_histories(mission: NamedMission, limits: ServerLimits) -> HistoryList:
+    return HistoryList(histories=views.fact_histories(mission.name, limits.setup))
 
 
 @router.get("/{name}/opportunities")
-def list_opportunities(mission: NamedMission, limits: ServerLimits) -> dict[str, list[Opportunity]]:
-    return {"opportunities": views.list_opportunities(mission.name, limits.setup)}
+def list_opportunities(mission: NamedMission, limits: ServerLimits) -> OpportunityList:
+    return OpportunityList(opportunities=views.list_opportunities(mission.name, limits.setup))
 
 
 @router.get("/{name}/outputs")
-def list_outputs(mission: NamedMission, limits: ServerLimits) -> dict[str, list[Output]]:
+def list_outputs(mission: NamedMission, limits: ServerLimits) -> OutputList:
     """The latest run's digest, then its other documents."""
-    return {"outputs": views.latest_outputs(mission.name, limits.setup)}
+    return OutputList(outputs=views.latest_outputs(mission.name, limits.setup))

@@ -1,4 +1,4 @@
-"""Search and read the vault. `vault` names a project's own."""
+"""Search and read the vault. `vault_slug` names a project's own."""
 
 from typing import Annotated
 
@@ -19,14 +19,14 @@ def search_vault(
     semantic: bool = False,
     kind: str | None = None,
     status: str | None = None,
-    vault: str | None = None,
+    vault_slug: str | None = None,
 ) -> Found:
     """The same as `research vault search --json`."""
     return api.search_vault(
-        limits.setup, q, slug=vault, limit=limit, semantic=semantic, kind=kind, status=status
+        limits.setup, q, slug=vault_slug, limit=limit, semantic=semantic, kind=kind, status=status
     )
 
 
 @router.get("/notes/{note_id:path}")
-def get_note(note_id: str, limits: ServerLimits, vault: str | None = None) -> NoteView:
-    return api.show_note(limits.setup, note_id, slug=vault)
+def get_note(note_id: str, limits: ServerLimits, vault_slug: str | None = None) -> NoteView:
+    return api.show_note(limits.setup, note_id, slug=vault_slug)
