@@ -10,6 +10,7 @@ from typing import Any
 from benchmarks import keyless
 
 WORDS = 1500
+WARM_RUNS = 4
 
 
 def recall(facts: Sequence[str], texts: Sequence[str]) -> float:
@@ -17,12 +18,16 @@ def recall(facts: Sequence[str], texts: Sequence[str]) -> float:
     return mean(any(re.search(fact, text, re.IGNORECASE) for text in kept) for fact in facts)
 
 
-def print_speed(question: str, manuals: Sequence[Path], folder: Path, *, lexical: bool) -> None:
+def print_speed(
+    questions: Sequence[dict[str, Any]], manuals: Sequence[Path], folder: Path, *, lexical: bool
+) -> None:
+    """The first run builds the index. Each of the others finds it, and asks something new."""
     pages = sum(1 for manual in manuals for _ in manual.rglob("*.html"))
     print(f"{f'One run over {pages} pages':<28}{'seconds':>9}{'CPU s':>9}{'peak MB':>9}")
-    for cache in ("cold", "warm"):
-        run = keyless.research(question, manuals, WORDS, folder, lexical=lexical)
-        print(f"{cache:<28}{run.seconds:>9.1f}{run.cpu_seconds:>9.1f}{run.megabytes:>9.0f}")
+    for number, question in enumerate([questions[-1], *questions[:WARM_RUNS]]):
+        cost = keyless.research(question["question"], manuals, WORDS, folder, lexical=lexical).cost
+        name = f"{'warm' if number else 'cold'}: {question['id']}"
+        print(f"{name:<28}{cost.seconds:>9.1f}{cost.cpu_seconds:>9.1f}{cost.megabytes:>9.0f}")
 
 
 def print_recall(
@@ -54,7 +59,7 @@ def main() -> None:
     if missing := [str(manual) for manual in manuals if not manual.is_dir()]:
         parser.error(f"these manuals are missing: {', '.join(missing)}")
     with tempfile.TemporaryDirectory() as folder:
-        print_speed(questions[0]["question"], manuals, Path(folder), lexical=options.lexical)
+        print_speed(questions, manuals, Path(folder), lexical=options.lexical)
         if not options.speed_only:
             print_recall(questions, options.manuals, Path(folder), lexical=options.lexical)
 

@@ -18,19 +18,25 @@ from typing import Any
 from research_module.contracts.errors import UnreadableError
 from research_module.sources.read.formats import read_document
 
-_PROGRAM = Path(sys.executable).with_name("research")
+PROGRAM = Path(sys.executable).with_name("research")
 _PASSAGE_WORDS = 100
 _SAMPLE_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float  # the most that all its processes held at once; 0 without /proc
 
 
 @dataclass(frozen=True)
 class Outcome:
     claims: list[str]
     gaps: list[str]
+    sources: int
     failure: str | None
-    seconds: float
-    cpu_seconds: float
-    megabytes: float  # the most that all its processes held at once; 0 without /proc
+    cost: Cost
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -48,12 +54,8 @@ def read_lines(path: Path) -> list[dict[str, Any]]:
         return [json.loads(line) for line in lines]
 
 
-def research(
-    question: str, sources: Sequence[Path], words: int, folder: Path, *, lexical: bool
-) -> Outcome:
-    """Runs with no key, keeping its runs and its cache in `folder`."""
-    command = [str(_PROGRAM), "run", question, "--model", "embedded", "--yes", "--json"]
-    command += ["--words", str(words), *(f"--source={path.resolve()}" for path in sources)]
+def measure(command: Sequence[str | Path], folder: Path, *, lexical: bool) -> tuple[Any, Cost]:
+    """The JSON that a command prints, and its cost. Runs and the cache are kept in `folder`."""
     env = os.environ | {
         "RESEARCH_WORKSPACE": str(folder / "runs"),
         "RESEARCH_CACHE_DIR": str(folder / "cache"),
@@ -65,16 +67,26 @@ def research(
         while process.poll() is None:
             peak = max(peak, _megabytes(process.pid))
             time.sleep(_SAMPLE_SECONDS)
+        cost = Cost(time.perf_counter() - started, _children_cpu() - cpu_before, peak)
         printed.seek(0)
-        output = json.load(printed)
-    cost = time.perf_counter() - started, _children_cpu() - cpu_before, peak
+        return json.load(printed), cost
+
+
+def research(
+    question: str, sources: Sequence[Path], words: int, folder: Path, *flags: str, lexical: bool
+) -> Outcome:
+    """A run with no key."""
+    command = [PROGRAM, "run", question, "--model", "embedded", "--yes", "--json", *flags]
+    command += ["--words", str(words), *(f"--source={path.resolve()}" for path in sources)]
+    output, cost = measure(command, folder, lexical=lexical)
     if output["failure_category"] == "F3":
-        return Outcome([], [], "F3", *cost)
+        return Outcome([], [], 0, "F3", cost)
     if output["status"] != "success":
         raise SystemExit(f"The run for {question!r} did not succeed: {output['message']}")
     stored = Path(output["plan_path"]).with_name("report.json").read_text(encoding="utf-8")
     report = json.loads(stored)["data"]
-    return Outcome([claim["text"] for claim in report["claims"]], report["gaps"], None, *cost)
+    claims = [claim["text"] for claim in report["claims"]]
+    return Outcome(claims, report["gaps"], len(report["sources"]), None, cost)
 
 
 def first_words(texts: Iterable[str], words: int) -> list[str]:

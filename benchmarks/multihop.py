@@ -63,11 +63,11 @@ def main() -> None:
     abstained = sum(bool(runs[at].failure or runs[at].gaps) for at in off_topic)
     print_row("research", questions, [run.claims for run in runs], abstained=abstained)
     print_row("BM25", questions, baselines, abstained=sum(not baselines[at] for at in off_topic))
-    cold, *warm = runs
+    cold, *warm = costs = [run.cost for run in runs]
     print(
         f"\nCold {cold.seconds:.1f} s; warm {median(run.seconds for run in warm):.1f} s"
         f" ({median(run.cpu_seconds for run in warm):.1f} CPU s), median;"
-        f" peak {max(run.megabytes for run in runs):.0f} MB"
+        f" peak {max(run.megabytes for run in costs):.0f} MB"
     )
 
 
