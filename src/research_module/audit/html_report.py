@@ -5,6 +5,7 @@ import re
 from research_module.audit.targets import FILE_NAME, target_of, written_targets
 from research_module.contracts.document import Document
 from research_module.sources.read.builder import DocumentBuilder
+from research_module.sources.read.cleaning import one_line
 from research_module.sources.read.html.tree import Element, parse_html, text_in
 from research_module.sources.read.html.walk import write_blocks
 
@@ -22,7 +23,7 @@ def read_html_report(markup: str) -> Document:
         target = _first_target(note) if note is not None else target_of(href)
         raised = [*link.iterancestors("sup"), *link.iter("sup")]
         if mark and target and (raised or note is not None):
-            link.set("href", target)
+            link.set("href", one_line(target))
             link[:], link.text = [], f"[{mark[1]}]"
             for element in raised:
                 element.tag = "span"
