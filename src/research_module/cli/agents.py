@@ -1,5 +1,6 @@
 """`skill install` and `mcp`: the ways in for coding agents."""
 
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -67,4 +68,7 @@ def mcp(
     limits = Limits.of(load_setup(), allow_folder or [])
     from research_module.mcp.server import build_server
 
+    # There is nothing to clean up, and an exception would wait for the thread that reads stdin.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_DFL)
     build_server(limits).run()
