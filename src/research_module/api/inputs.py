@@ -27,8 +27,6 @@ _SHORTEST_TOPIC = 10
 _LONGEST_TOPIC = 20_000
 _CHINESE_OR_JAPANESE = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 _RUN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
-_COMMAND_OR_FLAG = re.compile(r": research [a-z].*|(?<!\S)--(?P<flag>[a-z-]+)")
-_HELP_HINT = re.compile(r" See: research [a-z ]+ --help$")
 # Folders that the workspace keeps for itself, and the word for the newest run.
 _RESERVED_IDS = ("latest", "vault", "missions")
 _FOR_ONE_SITTING = {
@@ -164,14 +162,3 @@ def field_names() -> dict[str, str]:
         choices = aliases.choices if isinstance(aliases, AliasChoices) else []
         names |= dict.fromkeys([name, *map(str, choices)], name)
     return names
-
-
-def without_flags(message: str) -> str:
-    """For a caller who sent fields. A command that the message suggests keeps its flags."""
-    fields = field_names() | {"watch": "watch"}
-
-    def renamed(found: re.Match[str]) -> str:
-        field = fields.get((found["flag"] or "").replace("-", "_"))
-        return f"`{field}`" if field else found[0]
-
-    return _COMMAND_OR_FLAG.sub(renamed, _HELP_HINT.sub("", message))

@@ -29,7 +29,6 @@ from research_module.extras import install_command, lacks_extra
 from research_module.missions.definition import Mission, load_mission, mission_path
 from research_module.missions.home import Home
 from research_module.missions.memory import unread_sources
-from research_module.missions.packs.remote import NEEDS_BROWSER
 
 OPTIONS = ("model", "budget_cap_usd", "time_cap_minutes", "workspace_parent", "yes")
 
@@ -193,6 +192,14 @@ def _conclude(output: MissionOutput, shortfalls: list[ResearchError]) -> None:
         others = f" (and {len(output.warnings) - 1} more)" if len(output.warnings) > 1 else ""
         news += f" {output.warnings[0].rstrip('.')}{others}."
         news += f" See: research mission status {output.mission}"
-    if any(NEEDS_BROWSER in source.reason for source in output.unread) and lacks_extra("browser"):
-        news += f". For the browser extra: {install_command('browser')}"  # a path, so never stored
-    output.message = news
+    output.message = news + _browser_advice(output.unread)
+
+
+def _browser_advice(unread: list[UnreadSource]) -> str:
+    """Added last, because it holds a path of this machine, which is never stored."""
+    if not (unread and lacks_extra("browser")):
+        return ""
+    from research_module.missions.packs.remote import NEEDS_BROWSER
+
+    needed = any(NEEDS_BROWSER in source.reason for source in unread)
+    return f"\nFor the browser extra, run: {install_command('browser')}" if needed else ""

@@ -8,7 +8,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic_core import to_jsonable_python
 
 from research_module.api.fencing import fenced_data
-from research_module.api.inputs import without_flags
+from research_module.api.field_errors import without_flags
 from research_module.contracts.errors import ResearchError
 from research_module.prompting.fence import FENCE_RULE, fence
 

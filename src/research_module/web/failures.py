@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from research_module.api.inputs import without_flags
+from research_module.api.field_errors import without_flags
 from research_module.api.limits import ForbiddenError
 from research_module.contracts.errors import (
     BusyError,
