@@ -13,6 +13,7 @@ from tests.release.frozen import FORMAT_1, contents, digest
 from tests.support.handbook import FACTS, QUESTION
 from tests.support.in_process import run_phases_in_process
 from tests.support.missions import prices
+from tests.support.stand_in import HEAT_PUMP_TOPIC
 
 DIGEST = "02f203b14c553c935ce710c933f3d4ad"
 PARTS = ("report", "brief", "aar", "dossier", "sources", "claims", "cost", "trace")
@@ -179,10 +180,12 @@ def test_prune_leaves_the_older_runs_of_a_newer_mission(research, quickly):
     assert contents(home) == before
 
 
-def test_a_run_adds_no_note_to_a_newer_vault(research, quickly):
+def test_a_run_neither_reads_nor_adds_to_a_newer_vault(research, quickly, stand_in, monkeypatch):
+    for name, value in stand_in.env().items():
+        monkeypatch.setenv(name, value)
     vault = research.folder / "runs/vault"
     make_newer(vault, "format.json")
     before = contents(vault)
-    [warning] = quickly("run", QUESTION, "--source", "handbook", "--depth", "low")["warnings"]
-    assert "newer release" in warning
+    warnings = quickly("run", HEAT_PUMP_TOPIC, "--depth", "low")["warnings"]
+    assert sum("newer release" in warning for warning in warnings) == 2
     assert contents(vault) == before
