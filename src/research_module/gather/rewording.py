@@ -1,8 +1,10 @@
 """Whether two questions ask for the same thing, without a model."""
 
-from research_module.text.asking import answer_shape, key_words, synonyms
+from research_module.text.asking import key_words
+from research_module.text.intent import answer_shape
 from research_module.text.language import detect_language
 from research_module.text.terms import stem, words
+from research_module.text.thesaurus import synonyms
 
 # Grammar to an index, but each of these turns a question into another one.
 _DECISIVE = frozenset(

@@ -73,3 +73,17 @@ def test_any_topic_gets_a_plan(topic):
 def test_it_never_stands_for_a_plural():
     questions = plan("What are the storage limits of Larkspur, and how long does it keep backups?")
     assert questions[1].text == "How long does Larkspur keep backups?"
+
+
+def test_an_it_that_could_be_anything_is_left_and_searched_with_the_first_clause():
+    questions = plan("How do I put a timeout on a job, and what happens when it expires?")
+    assert questions[1].text == "What happens when it expires?"
+    assert {"timeout", "expires"} <= set(questions[1].queries[0].split())
+
+
+def test_a_verb_is_not_taken_for_part_of_what_it_stands_for():
+    assert plan("When was the bridge built and who designed it?")[1].text == "Who designed it?"
+
+
+def test_a_verb_with_a_particle_is_searched_as_authors_write_it():
+    assert plan("How do I turn the cache off?")[0].queries == ["disable cache"]

@@ -156,3 +156,55 @@ def test_a_question_in_another_language_is_searched_by_its_names_and_says_so():
 def test_the_answer_to_a_facet_is_the_list_that_it_heads():
     answer = Research("What are the gotchas of the plans?").digest().sections[:1]
     assert {"The plans have these drawbacks:", "Uploads stop at night."} <= set(said(answer))
+
+
+def test_the_answer_goes_on_to_the_sentence_that_settles_it():
+    files = {"a.md": "# Pool\n\nThe pool size sets how many clients connect. A pool holds 40."}
+    draft = Research("What is the pool size?", files).digest()
+    assert "A pool holds 40." in said(draft.sections[:1])
+
+
+def test_a_title_is_a_label_only_where_the_source_changes():
+    page = """# Kiln manual
+
+## Firing
+
+Fire the kiln slowly. Never open the door while firing.
+
+Firing takes nine hours.
+
+Log every firing.
+
+Firing needs two people.
+
+## Cleaning
+
+Clean the kiln weekly.
+
+Cleaning needs a mask.
+
+Cleaning takes an hour.
+
+Cleaning is done cold.
+"""
+    draft = Research("How is the kiln fired, and how is the kiln cleaned?", {"a.md": page}).digest()
+    labels = [block.label for section in draft.sections for block in section.blocks]
+    assert len(draft.sections) > 1
+    assert sum("Kiln manual" in label for label in labels) == 1
+
+
+def test_a_product_name_alone_carries_no_question_into_another_language():
+    files = {"acme/speed.md": "# Speed\n\nAcme is fast.", "zenith/a.md": "Zenith is slow."}
+    research = Research("Wie sichere ich eine laufende Datenbank mit Acme?", files)
+    research.round()
+    assert research.evidence == []
+    assert "another language" in research.questions[0].reason
+
+
+def test_a_name_is_followed_to_the_source_that_its_first_words_are_the_title_of():
+    files = {
+        "a.md": "# Mara Quill\n\nMara Quill grew up beside Port Ellen Primary School.",
+        "b.md": "# Port Ellen\n\nPort Ellen is a town on the island of Islay.",
+    }
+    research = Research("On which island did Mara Quill grow up?", OFFICE | files)
+    assert "Port Ellen" in [question.subject for question in research.round().emerged]

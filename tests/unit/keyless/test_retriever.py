@@ -152,3 +152,15 @@ def test_everyday_words_are_not_enough_where_the_reranker_sees_no_answer():
     corpus, question = corpus_of(files), "How do we store and sort saffron?"
     found = quotes(find(corpus, question, reranker=Prefers("nothing")))
     assert found == ["Saffron is red."]
+
+
+def test_a_definition_is_quoted_with_all_its_terms():
+    page = "<dl><dt>--color</dt><dt>--no-color</dt><dd>Paints the output in colours.</dd></dl>"
+    [found] = find(corpus_of({"a.html": page}), "What paints the output?")
+    assert found.quote.split()[:2] == ["--color", "--no-color"]
+
+
+def test_a_compared_product_is_not_answered_from_the_other_manual():
+    files = {"acme/a.md": "Times are stored with their zone.", "zenith/a.md": "Rows are compact."}
+    question = SubQuestion(id="q", text="Zenith stored times zone", subject="Zenith")
+    assert find(corpus_of(files), question) == []

@@ -1,8 +1,10 @@
 import pytest
 
-from research_module.text.asking import asks_for_a_fact, key_words, names_in
+from research_module.text.asking import key_words
 from research_module.text.cohesion import leans_back
+from research_module.text.intent import asks_for_a_fact
 from research_module.text.language import detect_language
+from research_module.text.names import names_in
 from research_module.text.sentences import sentence_spans
 from research_module.text.terms import terms
 

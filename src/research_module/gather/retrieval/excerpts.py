@@ -129,12 +129,13 @@ class _Cutter:
         return spans
 
     def _term_before(self, place: int) -> Block | None:
-        """Of several terms in a row, the last: it is the nearest, and mostly the long form."""
-        if place == 0:
-            return None
-        before = self._blocks[place - 1]
-        short = self._words(before.start, before.end) <= _TERM_WORDS
-        return before if short and (before.kind == "term" or self._is_title(place - 1)) else None
+        """Several terms in a row may be opposites, so the first is returned if all will fit."""
+        if place and self._is_title(place - 1):
+            terms = [self._blocks[place - 1]]
+        else:
+            terms = [*takewhile(lambda block: block.kind == "term", self._blocks[:place][::-1])]
+        fitting = [term for term in terms if self._words(term.start, terms[0].end) <= _TERM_WORDS]
+        return next((term for term in reversed(fitting) if term.level == terms[0].level), None)
 
     def _is_title(self, place: int) -> bool:
         """A few words with no full stop, in a list item that goes on in a paragraph."""

@@ -6,8 +6,9 @@ from dataclasses import replace
 from research_module.gather.retrieval.queries import is_large
 from research_module.sources.index.corpus import Corpus
 from research_module.sources.index.ranking import Hit, Query, Ranking
-from research_module.text.asking import key_words, names_in
+from research_module.text.asking import key_words
 from research_module.text.cognates import spellings
+from research_module.text.names import names_in
 from research_module.text.terms import is_bigram
 
 _SHORTEST_COGNATE = 4
@@ -32,6 +33,10 @@ def rank_across(
     if is_large(corpus):
         spared = {w for name in names if all(_is_stray(corpus, w) for w in name) for w in name}
         carried = [w for w in carried if w in spared or not _is_stray(corpus, w)]
+    # A product's name alone would bring any page of its manual.
+    lost = len(query.words) - len(carried)
+    if lost > 1 and all(corpus.concept(word).collection is not None for word in carried):
+        return None
     ranking = corpus.rank(Query(carried), limit)
     hits = [hit for hit in ranking.hits if corpus.language(hit.source_id) != language]
     best = [hit for hit in ranking.hits[:_HITS_JUDGED] if hit in hits]

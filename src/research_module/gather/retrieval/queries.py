@@ -3,8 +3,10 @@
 from research_module.contracts.plan import SubQuestion
 from research_module.sources.index.corpus import Corpus
 from research_module.sources.index.ranking import Hit, Query, Ranking
-from research_module.text.asking import key_words, mere_version, names_in
+from research_module.text.asking import key_words
+from research_module.text.intent import mere_version
 from research_module.text.language import detect_language
+from research_module.text.names import names_in
 
 _MOST_WORDS = 40
 _NAME_WEIGHT, _FOCUS_WEIGHT = 1.2, 1.4
@@ -24,15 +26,18 @@ def make_query(text: str, question: SubQuestion, topic: str) -> Query:
     # A query is no sentence, so only the question and topic show which capitals mean a name.
     written = [*names_in(question.text, language), *names_in(topic, language)]
     names = [key_words(n, language) for n in dict.fromkeys(written) if n.lower() in text.lower()]
-    asked = key_words(text, language)
+    asked, subject = key_words(text, language), key_words(question.subject, language)
+    is_lead = question.origin == "lead"
     return Query(
         words=([word for word in asked if word != mere_version(topic)] or asked)[:_MOST_WORDS],
         weights={word: _NAME_WEIGHT for name in names for word in name}
         | dict.fromkeys(stressed, _FOCUS_WEIGHT),
-        context=key_words(topic, language)[:_MOST_WORDS],
+        # For a compared subject, the rest of the topic is the other subjects.
+        context=() if subject and not is_lead else key_words(topic, language)[:_MOST_WORDS],
         names=names,
         focus=key_words(question.facet or question.subject, language),
-        required=key_words(question.subject, language) if question.origin == "lead" else (),
+        subject=() if is_lead else subject,
+        required=subject if is_lead else (),
         favoured=question.links,
     )
 

@@ -22,7 +22,7 @@ from research_module.gather.retrieval.queries import holds_a_key_word, is_touche
 from research_module.gather.retrieval.skimming import skim
 from research_module.sources.index.corpus import Corpus
 from research_module.sources.index.ranking import Hit
-from research_module.text.asking import asks_for_a_fact
+from research_module.text.intent import asks_for_a_fact
 from research_module.text.language import detect_language
 from research_module.text.sentences import count_words
 

@@ -11,9 +11,10 @@ from research_module.sources.index.entries import own_title
 from research_module.sources.index.passages import Passage
 from research_module.sources.index.ranking import Hit, Ranking
 from research_module.sources.index.vocabulary import Concept
-from research_module.text.asking import answer_shape, asks_for_a_fact, facet_terms, is_facet_heading
+from research_module.text.intent import answer_shape, asks_for_a_fact
 from research_module.text.sentences import count_words
 from research_module.text.terms import stem, words
+from research_module.text.thesaurus import facet_terms, is_facet_heading
 
 _FIGURE = re.compile(r"(?<![\w.-])(?<!Section )(?<!Chapter )\d[\d,]*(?![\w.]*[.(]\d)")
 _RULE = re.compile(
@@ -21,7 +22,10 @@ _RULE = re.compile(
     r"|at (?:most|least)|maximum|up to)\b",
     re.IGNORECASE,
 )
-_HISTORY = re.compile(r"(?:New|Changed|Deprecated) (?:in|since) version|Availability:|[QA]: ")
+_HISTORY = re.compile(
+    r"(?:New|Changed|Deprecated) (?:in|since) version|Availability:|Added in:|[QA]: "
+    r"|v\d+\.\d[^|]{0,40} \| "
+)
 
 # An excerpt starts at 1 when it opens its block, and gains for each of these.
 _LATER_SENTENCE = 0.5

@@ -6,11 +6,14 @@ from research_module.contracts.brief import ResearchBriefV1
 from research_module.contracts.evidence import Evidence
 from research_module.contracts.plan import QuestionProgress, QuestionStatus, Reflection, SubQuestion
 from research_module.contracts.sources import SourceText
+from research_module.gather.retrieval.foreign import is_foreign_to
 from research_module.gather.retrieval.overview import sources_to_sum_up
 from research_module.phases.fanout.leads import Lead, Trail
+from research_module.phases.fanout.outcome import OTHER_LANGUAGE
 from research_module.sources.index.corpus import Corpus
 from research_module.sources.index.entries import language_of
-from research_module.text.asking import key_words, names_in, unmentioned
+from research_module.text.asking import key_words
+from research_module.text.names import names_in, unmentioned
 
 _MOST_LEADS = 3
 _NEARLY_AS_PROMISING = 0.6
@@ -73,6 +76,8 @@ def _judge(
         return entry
     if not evidence and question.origin == "lead":
         return ruled("dropped", "The lead went nowhere")
+    if not evidence and corpus and is_foreign_to(corpus, language):
+        return ruled("open", OTHER_LANGUAGE)
     if not evidence:
         # The full wording may do better with a search engine. The index has seen every word.
         again = question if corpus else question.model_copy(update={"queries": [question.text]})
@@ -82,7 +87,7 @@ def _judge(
         reason = f"Read {len(sources)} of {len(summed_up)} sources"
         return ruled("open" if len(sources) < len(summed_up) else "answered", reason)
     if corpus and _is_lost_in_translation(question, sources, corpus, language):
-        return ruled("open", "The sources are in another language")
+        return ruled("open", OTHER_LANGUAGE)
     if missing := _missing_names(question, sources, corpus, language):
         return ruled("open", f"No source mentions {', '.join(missing)}")
     return ruled("answered", f"Best passage: {sources[0].source.title}")

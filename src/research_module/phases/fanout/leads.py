@@ -12,8 +12,11 @@ from research_module.contracts.sources import SourceText
 from research_module.sources.index.corpus import Corpus
 from research_module.sources.index.entries import links_within, resolve_link
 from research_module.sources.index.ranking import Query
-from research_module.text.asking import asks_for_a_fact, key_words, names_in, synonyms
+from research_module.text.asking import key_words
+from research_module.text.intent import asks_for_a_fact
+from research_module.text.names import names_in
 from research_module.text.terms import is_bigram, stem, terms
+from research_module.text.thesaurus import synonyms
 
 _SOURCES_FOLLOWED = 3
 _CLUES_PER_SOURCE = 12
@@ -50,7 +53,10 @@ class Trail:
     def leads(self, parent: SubQuestion, evidence: Sequence[Evidence]) -> Iterator[Lead]:
         """`evidence` is the parent's, best first."""
         if not self._seeks_fact:
-            evidence = [] if parent.origin == "lead" else evidence[:_QUOTES_READ_FOR_A_TOPIC]
+            # What a facet's evidence leaves open is the rest of the topic, which is asked anyway.
+            if parent.facet or not self._still_asked(parent, evidence):
+                return
+            evidence = evidence[:_QUOTES_READ_FOR_A_TOPIC]
         by_source: dict[str, list[Evidence]] = {}
         for item in evidence:
             by_source.setdefault(item.source_id, []).append(item)
@@ -60,7 +66,7 @@ class Trail:
     def _leads_from(
         self, parent: SubQuestion, text: SourceText, quoted: Sequence[Evidence]
     ) -> Iterator[Lead]:
-        rest = self._still_asked(parent, text, quoted)
+        rest = self._still_asked(parent, quoted)
         if not rest:
             return
         best = quoted[0].relevance[parent.id]
@@ -71,13 +77,12 @@ class Trail:
                 private = parent.private or text.source.origin == "file"
                 yield Lead(_question(parent, clue.name, rest, links, private=private), promise)
 
-    def _still_asked(
-        self, parent: SubQuestion, text: SourceText, quoted: Sequence[Evidence]
-    ) -> list[str]:
-        """The words of the question that this source leaves open, if they are enough to go on."""
+    def _still_asked(self, parent: SubQuestion, quoted: Sequence[Evidence]) -> list[str]:
+        """The words of the question that these quotes leave open, if they are enough to go on."""
         language = self._language
         asked = key_words(parent.facet if parent.origin == "lead" else parent.text, language)
-        wording = [text.source.title, *(w for e in quoted for w in (e.quote, *e.headings))]
+        titles = {self._texts[item.source_id].source.title for item in quoted}
+        wording = [*titles, *(w for e in quoted for w in (e.quote, *e.headings))]
         held = set(terms(" ".join(wording), language))
         rest = [w for w in asked if held.isdisjoint(stem(x, language) for x in (w, *synonyms(w)))]
         whole = self._weight(key_words(self._topic, language) if self._seeks_fact else asked)
@@ -102,8 +107,21 @@ class Trail:
                     clues.setdefault(name, _Clue(name, item, target))
             for name in names_in(item.quote, self._language):
                 clues.setdefault(name, _Clue(name, item))
+                if known := self._titled_part(name):
+                    clues.setdefault(known, _Clue(known, item))
         new = (clue for clue in clues.values() if _is_new(terms(clue.name, self._language), said))
         return [*new][:_CLUES_PER_SOURCE]
+
+    def _titled_part(self, name: str) -> str:
+        """The Port Ellen of "Port Ellen Primary School", where a source has that title."""
+        parts = name.split()
+        for size in range(len(parts) - 1, 1, -1):
+            named = key_words(part := " ".join(parts[:size]), self._language)
+            if (corpus := self._corpus) and len(named) > 1:
+                hits = corpus.rank(Query(named, required=named), 1).hits
+                if any(corpus.title_share(hit.source_id, named) > 0.5 for hit in hits):
+                    return part
+        return ""
 
     def _look(
         self, clue: _Clue, rest: Sequence[str], origin: SourceText

@@ -21,6 +21,7 @@ from research_module.gather.viewing import counted
 from research_module.phases.fanout.ledger import Ledger
 from research_module.phases.fanout.rounds import Round
 
+OTHER_LANGUAGE = "The sources are in another language"
 _USE_FILES = "To research your own files instead, add --source PATH."
 
 
@@ -65,6 +66,11 @@ def why_no_evidence(run: Run, settings: RunSettings, ledger: Ledger) -> Research
             "unavailable",
             f"No page could be read ({met[0].name}: {met[0].access_note.rstrip('.')})",
             f"Check the address and the network, then resume. {_USE_FILES}",
+        )
+    if not settings.web and any(e.reason == OTHER_LANGUAGE for e in ledger.questions.values()):
+        return NoEvidenceError(
+            f"{OTHER_LANGUAGE} than the question, and without a model nothing is translated",
+            "Ask in the language of the sources, or name a model with --model.",
         )
     return _nothing_found(settings, len(files) + len(were_read(met)))
 

@@ -14,24 +14,21 @@ from research_module.phases.planner.first_look import (
     with_main_sources,
     with_starting_points,
 )
+from research_module.phases.planner.pronouns import has_pronoun, resolve_pronoun
 from research_module.phases.planner.topics import (
     Aspect,
     Topic,
     core_of,
     opens_question,
     parse_topic,
-    resolve_pronoun,
     statements_in,
 )
 from research_module.sources.index.corpus import Corpus
-from research_module.text.asking import (
-    asks_for_a_fact,
-    is_framing,
-    key_words,
-    names_a_facet,
-    names_in,
-)
+from research_module.text.asking import is_framing, key_words
+from research_module.text.intent import asks_for_a_fact
+from research_module.text.names import names_in
 from research_module.text.sentences import UNSPACED, count_words
+from research_module.text.thesaurus import as_authors_write, names_a_facet
 
 _LONGEST_HEADING = 14
 _REQUEST = re.compile(r"^(?:Compare|Explain|Describe) (?:the )?(?=\w)")
@@ -41,7 +38,7 @@ _TOKEN = re.compile(rf"[{UNSPACED}]+|[^\s,:;?!()\"“”{UNSPACED}，。？：]+
 def plan_questions(
     brief: ResearchBriefV1, corpus: Corpus | None, retriever: Retriever, limit: int
 ) -> list[SubQuestion]:
-    """Every word comes from the topic, so none of the questions is private."""
+    """No word comes from a source, so none of the questions is private."""
     topic = parse_topic(brief.topic, brief.language)
     if corpus and topic.comparison and is_one_name(topic.comparison, corpus, brief.language):
         topic = replace(topic, comparison=None)
@@ -97,7 +94,9 @@ class _Planner:
         resolved = self._resolved(aspect, first)
         own, whole = self._without_subjects(aspect.words), self._without_subjects(resolved)
         slight = len(self._own_words(own)) < 2
-        leans = aspect.is_facet or (slight and not (own != whole and names_a_facet(own)))
+        dangles = aspect is not first and resolved == aspect.words and has_pronoun(resolved)
+        names_its_facet = own != whole and names_a_facet(own)
+        leans = aspect.is_facet or dangles or (slight and not names_its_facet)
         setting = self._setting(aspect, first, leans=leans)
         subjects = self._comparison.subjects if self._comparison else [""]
         queries = [q for subject in subjects for q in self._queries(f"{subject} {setting}", whole)]
@@ -108,7 +107,8 @@ class _Planner:
             text = self._as_sentence(resolved)
             heading = text.rstrip(".") if heading == text[:-1] else heading
         # A clause that says little by itself may be answered in other words.
-        facet = self._query(own) if aspect.is_facet or (slight and names_a_facet(own)) else ""
+        is_facet = aspect.is_facet or (slight and names_a_facet(own)) or dangles
+        facet = self._query(own) if is_facet else ""
         return _question(text, heading, queries, facet=facet, first=aspect is first)
 
     def _resolved(self, aspect: Aspect, first: Aspect) -> str:
@@ -157,6 +157,7 @@ class _Planner:
 
     def _query(self, text: str) -> str:
         """The words that matter, as they were written: fit for the index and for a web search."""
+        text = as_authors_write(text)
         tokens: list[str] = _TOKEN.findall(text)
         wanted = set(key_words(text, self._language))
         named = {token for name in names_in(text, self._language) for token in name.split()}

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from research_module.contracts.plan import SubQuestion
-from research_module.phases.planner.topics import Comparison
+from research_module.phases.planner.comparisons import Comparison
 from research_module.sources.index.corpus import Corpus
 from research_module.sources.index.ranking import Hit, Query
-from research_module.text.asking import key_words, names_in
+from research_module.text.asking import key_words
+from research_module.text.names import names_in
 
 _RARE_NAME = 0.78
 _MOST_STARTING_POINTS = 3

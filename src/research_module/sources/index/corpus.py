@@ -11,7 +11,7 @@ from research_module.contracts.sources import SourceText
 from research_module.sources.index.assembly import build_database
 from research_module.sources.index.building import database_of
 from research_module.sources.index.database import Database
-from research_module.sources.index.entries import make_entry
+from research_module.sources.index.entries import Entry, make_entry
 from research_module.sources.index.occurrences import TITLE
 from research_module.sources.index.passages import Passage, split_passages
 from research_module.sources.index.ranking import Hit, Query, Ranker, Ranking
@@ -53,9 +53,11 @@ class Corpus:
         )
 
     @classmethod
-    def of_texts(cls, texts: Sequence[SourceText]) -> Self:
+    def of_texts(
+        cls, texts: Sequence[SourceText], entry_of: Callable[[SourceText], Entry] = make_entry
+    ) -> Self:
         by_id = {text.source.id: text for text in sorted(texts, key=lambda text: text.source.id)}
-        return cls(build_database(map(make_entry, by_id.values())), by_id.__getitem__)
+        return cls(build_database(map(entry_of, by_id.values())), by_id.__getitem__)
 
     def __len__(self) -> int:
         return len(self._numbers)

@@ -19,6 +19,7 @@ _COVERAGE_POWER = 0.2
 
 # Bonuses, and then the factors for what speaks against a passage.
 _TITLE_IS_THE_QUERY, _FAVOURED, _PER_CITATION, _OPENS_PAGE = 0.25, 0.15, 0.07, 0.05
+_INTRODUCES_IT = 0.5
 _OTHER_COLLECTION, _LACKS_A_NAME, _LACKS_THE_FOCUS, _RELEASE_NOTES = 0.3, 0.75, 0.7, 0.7
 _REFERENCE_ENTRY, _PER_LATER_PART = 0.88, 0.04
 
@@ -33,6 +34,7 @@ class Query:
     context: Sequence[str] = ()  # words that only help to choose between matches
     names: Sequence[Sequence[str]] = ()  # a page that never mentions one is about something else
     focus: Sequence[str] = ()  # a passage with none of these is beside the point
+    subject: Sequence[str] = ()  # one of several that are compared
     required: Sequence[str] = ()  # a name that every page must hold, unless it is favoured
     favoured: Sequence[str] = ()  # source ids
 
@@ -59,7 +61,9 @@ class Ranker:
         self._database, self._vocabulary = database, vocabulary
         self._fitter = Fitter(database)
         self._is_history = np.array([bool(_HISTORY_NAME.search(n)) for n in database.names], bool)
-        self._prior = _prior(database)
+        place = np.arange(len(database.length)) - database.first_passage[database.source_of]
+        self._openness = 1 / (1 + place / 3)
+        self._prior = _prior(database) * (1 + _OPENS_PAGE * self._openness)
         self._fit = lru_cache(_FITS_AT_HAND)(self._fit_of)
 
     def rank(self, query: Query, limit: int) -> Ranking:
@@ -82,7 +86,7 @@ class Ranker:
         says = {word: np.isin(best, fits[word].saying) for word in asked}
         hits = [
             Hit(
-                source_id=database.source_ids[source],
+                source_id=database.source_ids[int(source)],
                 passage=int(at - database.first_passage[source]),
                 score=float(scores[at]),
                 coverage=float(coverage[at]),
@@ -93,10 +97,11 @@ class Ranker:
         ]
         return Ranking(hits, [concept(word) for word in weights], weights)
 
-    def _fit_of(self, *words: str) -> Fit:
-        if len(words) > 1:
-            return self._fitter.fit(self._vocabulary.phrase(words), Occurrences.of_any(()))
-        concept = self._vocabulary.concept(words[0])
+    def _fit_of(self, word: str, *following: str) -> Fit:
+        if following:
+            phrase = self._vocabulary.phrase((word, *following))
+            return self._fitter.fit(phrase, Occurrences.of_any(()))
+        concept = self._vocabulary.concept(word)
         return self._fitter.fit(concept.exact, concept.loose)
 
     def _about(self, fits: Sequence[tuple[float, Fit]]) -> Floats:
@@ -122,6 +127,10 @@ class Ranker:
         page = 1 + _TITLE_IS_THE_QUERY * np.minimum(in_title / database.title_length, 1)
         page *= self._scope(query) * np.where(self._stale(query, fits), _RELEASE_NOTES, 1)
         standing = page[database.source_of] * self._prior
+        # Who only names what a page is called wants its opening.
+        own = [w for w in query.words if self._vocabulary.concept(w).collection is None]
+        if own and (called := np.all([fits[word].in_title for word in own], axis=0)).any():
+            standing *= 1 + _INTRODUCES_IT * called[database.source_of] * self._openness
         if focus := [(1, fits[word]) for word in query.focus if word in fits]:
             standing *= np.where(self._held(focus), 1, _LACKS_THE_FOCUS)
         return standing
@@ -133,7 +142,9 @@ class Ranker:
         page = 1.0 + _FAVOURED * favoured
         collections = [c for word in query.words if (c := concept(word).collection) is not None]
         if collections:
-            page *= np.where(np.any(collections, axis=0), 1, _OTHER_COLLECTION)
+            # What is asked of one product is not answered by another's manual.
+            strict = any(concept(word).collection is not None for word in query.subject)
+            page *= np.where(np.any(collections, axis=0), 1, 0 if strict else _OTHER_COLLECTION)
         for name in query.names:
             if all(concept(word).collection is None for word in name):
                 page *= np.where(self._pages_of(self._vocabulary.phrase(name)), 1, _LACKS_A_NAME)
@@ -168,13 +179,7 @@ def _prior(database: Database) -> Floats:
     """Prose beats lists of links, a much-cited page an obscure one, and a start a continuation."""
     cited = 1 + _PER_CITATION * np.log1p(np.minimum(database.cited, 30))
     prose = np.minimum(1, 0.25 + 1.1 * database.prose)
-    place = np.arange(len(prose)) - database.first_passage[database.source_of]
-    opening = 1 + _OPENS_PAGE / (1 + place / 3)
     later = 1 + _PER_LATER_PART * np.minimum(database.part, 4)
     return (
-        cited[database.source_of]
-        * prose
-        * opening
-        / later
-        * np.where(database.defines, _REFERENCE_ENTRY, 1)
+        cited[database.source_of] * prose / later * np.where(database.defines, _REFERENCE_ENTRY, 1)
     )

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from research_module.sources.index.database import Database
 from research_module.sources.index.occurrences import Floats, Occurrences
-from research_module.text.asking import synonyms
 from research_module.text.terms import is_bigram, stem
+from research_module.text.thesaurus import synonyms
 
 _COMPOUNDING = frozenset({"de", "nl"})
 _MOST_VARIANTS = 20

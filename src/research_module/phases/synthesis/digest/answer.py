@@ -7,26 +7,23 @@ from itertools import accumulate
 
 from research_module.contracts.plan import SubQuestion
 from research_module.phases.synthesis.digest.quotes import Quote
-from research_module.text.asking import (
-    answer_shape,
-    facet_terms,
-    is_facet_heading,
-    key_words,
-    names_a_facet,
-)
+from research_module.text.asking import key_words
+from research_module.text.intent import answer_shape
 from research_module.text.terms import terms
+from research_module.text.thesaurus import facet_terms, is_facet_heading, names_a_facet
 
-_ANSWER_QUOTES, _SOURCES_SUMMED_UP = 3, 6
-_ANSWER_NEARNESS, _ANOTHER_SUBJECTS_NEARNESS = 0.85, 0.5
+_ANSWER_QUOTES, _SOURCES_SUMMED_UP = 4, 6
+_ANSWER_NEARNESS, _ANOTHER_SUBJECTS_NEARNESS = 0.7, 0.5
 _ANSWER_SHARE = 0.4
-_LONGEST_TABLE, _LONGEST_LIST = 16, 8
+_LONGEST_TABLE, _SHORT_TABLE, _LONGEST_LIST = 16, 5, 8
+_ANNOUNCES_THE_ANSWER = 0.5  # the share of the question that a lead-in must hold
 
 # What speaks for or against a quote, besides its relevance.
-_NOT_PROSE, _ELSEWHERE = 0.8, 0.4
-_SAYS_WHAT_IS_ASKED, _LISTS_THE_FACET, _HEADED_BY_THE_FACET = 0.7, 2.3, 2.6
+_NOT_PROSE, _CODE, _ELSEWHERE = 0.8, 0.3, 0.4
+_SAYS_WHAT_IS_ASKED, _LISTS_THE_FACET, _HEADED_BY_THE_FACET = 0.5, 2.3, 2.6
 _OPENS_WITH_THE_SUBJECT, _DEFINES_THE_SUBJECT, _ON_THE_SUBJECTS_PAGE = 1.2, 1.5, 1.3
 _IN_A_MAIN_SOURCE, _HAS_ANSWER_SHAPE = 1.6, 1.6
-_CENTRALITY_POWER = 0.15
+_CENTRALITY_POWER = 0.1
 
 
 def choose_answer(
@@ -54,7 +51,7 @@ def choose_answer(
         for quote in list(dict.fromkeys(best))[: max(each, subjects)]:
             if not answer or sum(q.length for q in (*answer, quote)) <= _ANSWER_SHARE * words:
                 answer.append(quote)
-    return _with_companions(answer or [*supports][:1], chosen)
+    return _with_sequels(_with_companions(answer or [*supports][:1], chosen), chosen, words)
 
 
 def sum_up(chosen: Sequence[Quote], words: int) -> list[Quote]:
@@ -105,13 +102,16 @@ def _fitness(quote: Quote, support: Quote | None, question: SubQuestion) -> floa
         # Under such a heading the items and figures are the answer, and the rest is preamble.
         is_concrete = quote.evidence.kind == "list_item" or re.search(r"\d", text)
         return _HEADED_BY_THE_FACET if is_concrete else 1
-    if lead_in:
-        return _LISTS_THE_FACET if facet.intersection(terms(lead_in)) else 0
+    if lead_in and facet.intersection(terms(lead_in)):
+        return _LISTS_THE_FACET
     # In the answer a sentence is read apart from its page, so it should name what is asked.
-    wanted, said = set(terms(" ".join(key_words(asked)))), set(terms(text))
+    wanted, said = set(terms(" ".join(key_words(asked)))), set(terms(lead_in or text))
     says_it = 1 if facet & said else len(wanted & said) / max(len(wanted), 1)
-    is_prose = quote.evidence.kind in ("paragraph", "table_row")
-    return (1 if is_prose else _NOT_PROSE) * (1 + _SAYS_WHAT_IS_ASKED * says_it)
+    if lead_in and says_it < _ANNOUNCES_THE_ANSWER:
+        return 0
+    kind = quote.evidence.kind
+    form = _CODE if kind == "code" else 1 if kind == "paragraph" else _NOT_PROSE
+    return form * (1 + _SAYS_WHAT_IS_ASKED * says_it)
 
 
 def _bearing_on(quote: Quote, subject: str) -> float:
@@ -132,10 +132,24 @@ def _with_companions(answer: Sequence[Quote], chosen: Sequence[Quote]) -> list[Q
     companions = [quote for quote in chosen if (quote.leans_on(chosen) or quote) in heads]
     for table in dict.fromkeys(quote.table for quote in answer if quote.table):
         rows = [quote for quote in chosen if quote.table == table]
-        companions += rows if len(rows) <= _LONGEST_TABLE else []
+        is_asked_for = names_a_facet(rows[0].place[-1])
+        companions += (
+            rows if len(rows) <= (_LONGEST_TABLE if is_asked_for else _SHORT_TABLE) else []
+        )
     listed = (q for q in answer if q.evidence.kind == "list_item" and names_a_facet(q.place[-1]))
     for place in dict.fromkeys(quote.place for quote in listed):
         items = [q for q in chosen if q.place == place and q.evidence.kind == "list_item"]
         stand_alone = not any(item.leans_on(chosen) for item in items)
         companions += items if stand_alone and len(items) <= _LONGEST_LIST else []
     return list(dict.fromkeys([*answer, *companions]))
+
+
+def _with_sequels(answer: Sequence[Quote], chosen: Sequence[Quote], words: int) -> list[Quote]:
+    """A sentence that names the matter is often followed by the one that settles it."""
+    grown = list(answer)
+    for quote in chosen:
+        follows = any(quote.continues(other) for other in answer)
+        fits = sum(q.length for q in (*grown, quote)) <= _ANSWER_SHARE * words
+        if follows and fits and quote not in grown and not quote.introduces:
+            grown.append(quote)
+    return grown

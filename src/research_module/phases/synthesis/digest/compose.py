@@ -10,11 +10,11 @@ from research_module.contracts.report import Draft, Section
 from research_module.contracts.sources import Source
 from research_module.phases.synthesis.digest.answer import choose_answer, sum_up
 from research_module.phases.synthesis.digest.gaps import gaps_in
-from research_module.phases.synthesis.digest.layout import lay_out, title_of
+from research_module.phases.synthesis.digest.layout import Layout, title_of
 from research_module.phases.synthesis.digest.quotes import Quote, quotes_of
 from research_module.phases.synthesis.digest.selection import select
 from research_module.phases.synthesis.phrases import phrase
-from research_module.text.asking import asks_for_a_fact
+from research_module.text.intent import asks_for_a_fact
 from research_module.text.overview import summary_subject
 
 _QUOTES_FOR_A_SECTION = 3
@@ -39,11 +39,12 @@ def write_digest(
     else:
         answer = choose_answer(chosen, asked, homes, words, seeks_fact=seeks_fact)
     rest = [quote for quote in chosen if quote not in answer]
-    sections = [Section(role="answer", blocks=lay_out(answer, sources))] if answer else []
+    layout = Layout(sources)
+    sections = [Section(role="answer", blocks=layout.blocks(answer))] if answer else []
     if len({root.id for root in roots.values()}) > 1:
-        sections += _by_question(rest, roots, homes, sources)
+        sections += _by_question(rest, roots, homes, layout)
     else:
-        sections += _by_source(rest, sources, brief.language)
+        sections += _by_source(rest, sources, layout, brief.language)
     return Draft(sections=sections, gaps=gaps_in(brief, questions, chosen, sources))
 
 
@@ -60,14 +61,14 @@ def _by_question(
     quotes: Sequence[Quote],
     roots: Mapping[str, SubQuestion],
     homes: Mapping[Quote, str],
-    sources: Mapping[str, Source],
+    layout: Layout,
 ) -> list[Section]:
     sections: list[Section] = []
     for root in {root.id: root for root in roots.values()}.values():
         if own := [quote for quote in quotes if homes[quote] == root.id]:
             heading = root.heading or root.text
             served = [each for each, home in roots.items() if home is root]
-            blocks = lay_out(own, sources, heading=heading)
+            blocks = layout.blocks(own, heading)
             sections.append(Section(heading=heading, question_ids=served, blocks=blocks))
     return sections
 
@@ -88,7 +89,7 @@ def _homes(quotes: Sequence[Quote], roots: Mapping[str, SubQuestion]) -> dict[Qu
 
 
 def _by_source(
-    quotes: Sequence[Quote], sources: Mapping[str, Source], language: str
+    quotes: Sequence[Quote], sources: Mapping[str, Source], layout: Layout, language: str
 ) -> list[Section]:
     """With one question, a source that says much gets a section, and the others share one."""
     counts = Counter(quote.evidence.source_id for quote in quotes)
@@ -101,7 +102,7 @@ def _by_source(
         Section(
             heading=heading,
             question_ids=list(dict.fromkeys(quote.question.id for quote in own)),
-            blocks=lay_out(own, sources, heading=heading),
+            blocks=layout.blocks(own, heading),
         )
         for heading, own in groups.items()
     ]

@@ -7,9 +7,12 @@ from research_module.contracts.plan import QuestionProgress
 from research_module.contracts.sources import Source
 from research_module.phases.synthesis.digest.quotes import Quote
 from research_module.phases.synthesis.phrases import phrase
-from research_module.text.asking import asks_for_a_fact, key_words, names_in, synonyms, unmentioned
+from research_module.text.asking import key_words
+from research_module.text.intent import asks_for_a_fact
 from research_module.text.language import detect_language
+from research_module.text.names import names_in, unmentioned
 from research_module.text.terms import stem, terms
+from research_module.text.thesaurus import synonyms
 
 _VAGUE = frozenset({"kind", "type", "sort", "name", "amount", "number", "part"})
 _WORDS_IN_A_CHAIN = 5

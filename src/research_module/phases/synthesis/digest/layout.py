@@ -15,32 +15,41 @@ type _Shape = tuple[Literal["paragraph", "list", "table", "code"], tuple[str, ..
 
 _NUMBERING = re.compile(r"^(?:(?:Chapter|Appendix|Part) \w+\.|(?:[A-Z]|\d+)(?:\.\d+)*\.) +")
 _SUBTITLE = re.compile(r" [—–|] .*")
-_PARAMETERS = re.compile(r"(?<=\w)\(.{12,}")
+_PARAMETERS = re.compile(r"(?<=\w)\((?!\)).{12,}")
 _ASIDES = "Note Tip Important"
 _LONGEST_HEADING = 70
 _MOST_IN_A_PARAGRAPH = 2
 
 
-def lay_out(
-    quotes: Sequence[Quote], sources: Mapping[str, Source], *, heading: str = ""
-) -> list[ReportBlock]:
-    """`quotes` come best first, and so do their sources. No label repeats what is above it."""
-    order = list(dict.fromkeys(quote.evidence.source_id for quote in quotes))
-    ordered = sorted(quotes, key=lambda q: (order.index(q.evidence.source_id), q.evidence.start))
-    placed = zip(_places(ordered, sources), ordered, strict=True)
-    blocks: list[ReportBlock] = []
-    shown = heading
-    for (source_id, nearest), under in groupby(placed, lambda pair: pair[0]):
-        title = title_of(sources[source_id])
-        repeats = not blocks and set(terms(nearest)) <= set(terms(heading))
-        parts = [
-            title if title != shown or (blocks and not nearest) else "",
-            "" if repeats else nearest,
-        ]
-        first, *others = _blocks([quote for _, quote in under])
-        blocks += [first.model_copy(update={"label": " › ".join(filter(None, parts))}), *others]
-        shown = title
-    return blocks
+class Layout:
+    """Lays out one section after another. No label repeats what stands above it."""
+
+    def __init__(self, sources: Mapping[str, Source]) -> None:
+        self._sources = sources
+        self._title: str = ""  # of the source that was quoted last
+
+    def blocks(self, quotes: Sequence[Quote], heading: str = "") -> list[ReportBlock]:
+        """`quotes` come best first, and so do their sources."""
+        order = list(dict.fromkeys(quote.evidence.source_id for quote in quotes))
+        ordered = sorted(
+            quotes, key=lambda q: (order.index(q.evidence.source_id), q.evidence.start)
+        )
+        placed = zip(_places(ordered, self._sources), ordered, strict=True)
+        blocks: list[ReportBlock] = []
+        for (source_id, nearest), pairs in groupby(placed, lambda pair: pair[0]):
+            under, title = [quote for _, quote in pairs], title_of(self._sources[source_id])
+            if blocks and title == self._title:
+                # Some label has to end the one before.
+                parts = [nearest or next(_headings(under[0].evidence), title)]
+            elif blocks:
+                parts = [title, nearest]
+            else:
+                repeats = set(terms(nearest)) <= set(terms(heading))
+                parts = [title * (title not in (heading, self._title)), nearest * (not repeats)]
+            first, *others = _blocks(under)
+            blocks += [first.model_copy(update={"label": " › ".join(filter(None, parts))}), *others]
+            self._title = title
+        return blocks
 
 
 def title_of(source: Source) -> str:
@@ -51,21 +60,27 @@ def title_of(source: Source) -> str:
 
 def _places(quotes: Sequence[Quote], sources: Mapping[str, Source]) -> Iterator[tuple[str, str]]:
     """Each quote's source and heading. More about a term just quoted stays in the same place."""
-    heading, defined = "", None
+    heading = ""
+    defined: set[tuple[str, ...]] = set()
     for quote in quotes:
         evidence = quote.evidence
-        if not (defined and quote.place[: len(defined)] == defined):
-            heading, defined = _nearest_heading(evidence, sources[evidence.source_id]), None
-        if evidence.kind == "term" and defined is None:
-            defined = (*quote.place, evidence.quote.partition("\n")[0])
+        if not any(quote.place[: len(place)] == place for place in defined):
+            heading, defined = _nearest_heading(evidence, sources[evidence.source_id]), set()
+        if evidence.kind == "term" and not defined:
+            defined = {(*quote.place, term) for term in evidence.quote.splitlines()[:-1]}
         yield evidence.source_id, heading
 
 
 def _nearest_heading(evidence: Evidence, source: Source) -> str:
     """The nearest that adds something to the title."""
     known = set(terms(f"{source.title} {_ASIDES}"))
+    return next((heading for heading in _headings(evidence) if set(terms(heading)) - known), "")
+
+
+def _headings(evidence: Evidence) -> Iterator[str]:
+    """Those that are fit for a label, the nearest first."""
     headings = (_PARAMETERS.sub("", _NUMBERING.sub("", h)) for h in reversed(evidence.headings))
-    return next((h for h in headings if len(h) <= _LONGEST_HEADING and set(terms(h)) - known), "")
+    return (heading for heading in headings if len(heading) <= _LONGEST_HEADING)
 
 
 def _blocks(quotes: Sequence[Quote]) -> list[ReportBlock]:

@@ -56,6 +56,11 @@ class Quote:
         a, b = self.evidence, other.evidence
         return a.source_id == b.source_id and a.start < b.end and b.start < a.end
 
+    def continues(self, other: "Quote") -> bool:
+        """It is the next sentence of the same paragraph."""
+        a, b = self.evidence, other.evidence
+        return a.source_id == b.source_id and 0 <= a.start - b.end <= 1
+
     def holds(self, other: "Quote") -> bool:
         a, b = self.evidence, other.evidence
         return a.source_id == b.source_id and a.start <= b.start and b.end <= a.end
