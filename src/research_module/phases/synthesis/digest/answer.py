@@ -13,7 +13,7 @@ from research_module.text.terms import terms
 from research_module.text.thesaurus import facet_terms, is_facet_heading, names_a_facet
 
 _ANSWER_QUOTES, _SOURCES_SUMMED_UP = 4, 6
-_ANSWER_NEARNESS, _ANOTHER_SUBJECTS_NEARNESS = 0.7, 0.5
+_ANSWER_NEARNESS, _ANOTHER_SUBJECTS_NEARNESS = 0.8, 0.5
 _ANSWER_SHARE = 0.4
 _LONGEST_TABLE, _SHORT_TABLE, _LONGEST_LIST = 16, 5, 8
 _ANNOUNCES_THE_ANSWER = 0.5  # the share of the question that a lead-in must hold

@@ -65,7 +65,8 @@ def _places(quotes: Sequence[Quote], sources: Mapping[str, Source]) -> Iterator[
     for quote in quotes:
         evidence = quote.evidence
         if not any(quote.place[: len(place)] == place for place in defined):
-            heading, defined = _nearest_heading(evidence, sources[evidence.source_id]), set()
+            heading = _nearest_heading(evidence, sources[evidence.source_id])
+            defined.clear()
         if evidence.kind == "term" and not defined:
             defined = {(*quote.place, term) for term in evidence.quote.splitlines()[:-1]}
         yield evidence.source_id, heading

@@ -68,7 +68,11 @@ def _with(chosen: list[Quote], quote: Quote, quotes: Sequence[Quote]) -> list[Qu
     if any(other.holds(quote) or not quote.holds(other) for other in overlapped):
         return chosen
     if overlapped:
-        longer = replace(overlapped[0], claim=quote.claim, evidence=quote.evidence)
+        # It is as relevant as the best that it holds.
+        rated = (pair for each in (quote, *overlapped) for pair in each.evidence.relevance.items())
+        relevance = dict(sorted(rated))
+        evidence = quote.evidence.model_copy(update={"relevance": relevance})
+        longer = replace(overlapped[0], claim=quote.claim, evidence=evidence)
         return [longer if q is overlapped[0] else q for q in chosen if q not in overlapped[1:]]
     if any(quote.repeats(other) for other in chosen):
         return chosen
