@@ -3,6 +3,7 @@ import os
 import random
 import signal
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 
@@ -96,11 +97,14 @@ def test_of_two_resumes_at_once_one_exits_4(research):
     assert first.returncode == 0
 
 
-def test_a_phase_process_that_dies_is_f5_and_resumable(research, clean):
+@pytest.mark.parametrize("victims", ["the phases", "their parent"])
+def test_a_phase_process_that_dies_is_f5_and_resumable(research, clean, victims):
     process, _ = after_events(research, 1)
     process.send_signal(signal.SIGSTOP)
     for child in set(processes_in(research.folder)) - {process.pid}:
-        os.kill(child, signal.SIGKILL)
+        with suppress(ProcessLookupError):
+            if (os.getpgid(child) == child) == (victims == "their parent"):
+                os.kill(child, signal.SIGKILL)
     process.send_signal(signal.SIGCONT)
     output = json.loads(process.communicate()[0])
     assert (process.returncode, output["failure_category"]) == (1, "F5")

@@ -2,25 +2,24 @@
 
 from research_module.api import supervisor
 from research_module.engine.trace import TraceReader
+from research_module.phase_process.orders import Ending
 from research_module.phase_process.playing import PreparedPhase
 
 
-class _InProcessPhase:
+class _InProcessPhases:
     def __init__(self, order, env):
-        self._order, self._env = order, env
-
-    def go(self):
-        pass
+        self._order, self._env, self._left = order, env, list(order.phases)
 
     def wait(self, _seconds):
-        return PreparedPhase(self._order, self._env).play()
+        ending = PreparedPhase(self._order, self._left.pop(0), self._env).play()
+        return None if self._left and ending == Ending() else ending
 
     def close(self):
         pass
 
 
 def run_phases_in_process(monkeypatch):
-    monkeypatch.setattr(supervisor, "PhaseProcess", _InProcessPhase)
+    monkeypatch.setattr(supervisor, "PhaseProcesses", _InProcessPhases)
 
 
 def finished_steps(state):

@@ -1,7 +1,8 @@
 """Owns a run while its phases execute, and relays their events to whoever is watching."""
 
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from threading import Event as Flag
 
@@ -18,7 +19,7 @@ from research_module.engine.ownership import Owner, OwnershipLost, own
 from research_module.engine.redaction import Redactor
 from research_module.engine.store import Store
 from research_module.engine.trace import Event, Trace, TraceReader
-from research_module.phase_process.launcher import PhaseProcess
+from research_module.phase_process.launcher import PhaseProcesses
 from research_module.phase_process.orders import Ending, Order
 
 _POLL_SECONDS = 0.05
@@ -67,7 +68,7 @@ def supervise(
 ) -> ResearchModuleOutput:
     """Take an existing run as far as it should go. F1 to F5 come back in the output."""
     try:
-        read_state(root)  # a newer format is refused before the folder is touched
+        read_state(root)  # a folder with no sound state is left as it is
         with suppress(_Interrupted), own(root, take_over=attendance.take_over) as owner:
             _Supervisor(owner, setup, attendance).run(sitting)
         return describe(root, read_state(root))
@@ -118,24 +119,15 @@ class _Supervisor:
         self._record(ending, sitting)
 
     def _run_phases(self, phases: list[str]) -> Ending:
-        with ExitStack() as processes:
+        if not phases:
+            return Ending()
+        with closing(PhaseProcesses(self._order(phases), self._setup.env)) as processes:
+            import_module("structlog")  # for the last event, while there is time
+            return self._follow(processes)
 
-            def launch(name: str) -> PhaseProcess:
-                process = PhaseProcess(self._order(name), self._setup.env)
-                return processes.enter_context(closing(process))
-
-            launched = [launch(name) for name in phases[:1]]
-            for position in range(len(phases)):
-                launched[position].go()
-                launched += [launch(name) for name in phases[position + 1 : position + 2]]
-                ending = self._follow(launched[position])
-                if ending.failure or ending.stopped:
-                    return ending
-        return Ending()
-
-    def _follow(self, process: PhaseProcess) -> Ending:
+    def _follow(self, processes: PhaseProcesses) -> Ending:
         while True:
-            ending = process.wait(_POLL_SECONDS)
+            ending = processes.wait(_POLL_SECONDS)
             self._relay_events()
             if ending:
                 return ending
@@ -178,12 +170,12 @@ class _Supervisor:
                 raise error_of(ending.failure) from None
             raise
 
-    def _order(self, phase: str) -> Order:
+    def _order(self, phases: list[str]) -> Order:
         return Order(
             root=str(self._root),
             owner_token=self._owner.token,
             lock_fd=self._owner.lock_fd,
-            phase=phase,
+            phases=phases,
             config=self._setup.config.model_dump(exclude_unset=True),
             interactive=self._attendance.interactive,
         )

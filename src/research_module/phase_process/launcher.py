@@ -1,25 +1,21 @@
-"""The parent's hold on a phase process."""
+"""The supervisor's hold on the processes that play a run's phases."""
 
 import os
 import select
 import signal
 import subprocess
 import sys
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 
 from research_module.contracts.state import Failure
-from research_module.phase_process.orders import Ending, Order
+from research_module.phase_process.orders import Death, Ending, Order
 
 _STDERR_KEPT_BYTES = 2000
 
 
-class PhaseProcess:
-    """It starts importing at once, and does nothing to the run until `go`."""
-
+class PhaseProcesses:
     def __init__(self, order: Order, env: Mapping[str, str]) -> None:
-        self._phase = order.phase
         self._stderr = b""
         self._process = subprocess.Popen(
             # -P keeps a `json.py` among the user's documents from being imported.
@@ -27,15 +23,16 @@ class PhaseProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=env,
+            # glibc would give each thread a heap of its own, and never hand one's room to another.
+            env={"MALLOC_ARENA_MAX": "1", **env},
             pass_fds=[order.lock_fd],
             # Ctrl-C goes to the parent alone, which then ends the whole group.
             start_new_session=True,
         )
-        self._send(order.as_line())
-
-    def go(self) -> None:
-        self._send(str(time.time()))
+        assert self._process.stdin
+        with suppress(BrokenPipeError):  # wait() reports the death
+            self._process.stdin.write(f"{order.as_line()}\n".encode())
+            self._process.stdin.flush()
 
     def wait(self, seconds: float) -> Ending | None:
         stdout, stderr = self._process.stdout, self._process.stderr
@@ -47,29 +44,28 @@ class PhaseProcess:
             return None
         self._kill()
         line = stdout.readline()
-        return Ending.model_validate_json(line) if line.endswith(b"\n") else self._death()
+        if not line.endswith(b"\n"):
+            return self._mourn(Death(name="phase", code=self._process.wait()))
+        ending = Ending.model_validate_json(line)
+        return self._mourn(ending.death) if ending.death else ending
 
     def close(self) -> None:
         self._kill()
+        assert self._process.stdout
+        self._process.stdout.read()  # it ends when the last of them is gone
         for pipe in (self._process.stdin, self._process.stdout, self._process.stderr):
             with suppress(OSError):
                 assert pipe
                 pipe.close()
         self._process.wait()
 
-    def _send(self, line: str) -> None:
-        assert self._process.stdin
-        with suppress(BrokenPipeError):  # wait() reports the death
-            self._process.stdin.write(f"{line}\n".encode())
-            self._process.stdin.flush()
-
     def _kill(self) -> None:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
 
-    def _death(self) -> Ending:
-        code = self._process.wait()
+    def _mourn(self, death: Death) -> Ending:
+        code = death.code
         how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
         last_words = self._stderr.decode("utf-8", "replace").strip().rpartition("\n")[2]
-        cause = f"The {self._phase} process died ({'; '.join(filter(None, [how, last_words]))})"
+        cause = f"The {death.name} process died ({'; '.join(filter(None, [how, last_words]))})"
         return Ending(failure=Failure(category="F5", cause=cause))

@@ -18,20 +18,31 @@ from research_module.engine.run import OpenRun
 from research_module.engine.session import PhaseOptions, Session
 from research_module.engine.store import write_failure
 from research_module.phase_process.orders import Ending, Order
-from research_module.wiring.pipelines import build_phase, preload_sdks
+from research_module.wiring import warming
+from research_module.wiring.pipelines import build_phase
 from research_module.wiring.services import Services
+
+
+def import_shared(order: Order, env: Mapping[str, str]) -> None:
+    with suppress(Exception):  # it fails again in a phase, where it can be reported
+        warming.import_shared(_services(order, env))
 
 
 class PreparedPhase:
     """Making one does the slow imports, and touches nothing that an earlier phase may write."""
 
-    def __init__(self, order: Order, env: Mapping[str, str]) -> None:
+    def __init__(self, order: Order, name: str, env: Mapping[str, str]) -> None:
         self._order = order
+        self._name = name
         self._env = env
         self._owner = Owner(Path(order.root), order.owner_token, order.lock_fd)
         self._ready: tuple[Phase, PhaseOptions] | None = None
         with suppress(Exception):  # it fails again in play(), where it can be reported
             self._ready = self._prepare()
+
+    def warm_up(self) -> None:
+        with suppress(Exception):
+            warming.warm_up(self._name, _services(self._order, self._env))
 
     def play(self, late_by: float = 0) -> Ending:
         """`late_by` is how long the run has waited for this process, which is working time."""
@@ -44,17 +55,13 @@ class PreparedPhase:
             loop.close()
 
     def _prepare(self) -> tuple[Phase, PhaseOptions]:
-        order = self._order
-        settings = envelopes.load(self._owner.root, SETTINGS)
-        services = Services(settings, ResearchModuleConfig.model_validate(order.config), self._env)
-        phase = build_phase(order.phase, services)
-        preload_sdks(order.phase, services)
-        return phase, PhaseOptions(
-            name=order.phase,
+        services = _services(self._order, self._env)
+        return build_phase(self._name, services), PhaseOptions(
+            name=self._name,
             env=self._env,
-            interactive=order.interactive,
-            max_retries=settings.max_retries,
-            concurrency=settings.concurrency,
+            interactive=self._order.interactive,
+            max_retries=services.settings.max_retries,
+            concurrency=services.settings.concurrency,
         )
 
     async def _play(self, late_by: float) -> Ending:
@@ -82,6 +89,11 @@ class PreparedPhase:
         failure = failure_of(error)
         cause = Redactor(self._env).text(failure.cause)
         return Ending(failure=failure.model_copy(update={"cause": cause}))
+
+
+def _services(order: Order, env: Mapping[str, str]) -> Services:
+    settings = envelopes.load(Path(order.root), SETTINGS)
+    return Services(settings, ResearchModuleConfig.model_validate(order.config), env)
 
 
 def _explained(error: Exception, session: Session | None) -> ResearchError:

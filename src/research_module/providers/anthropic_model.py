@@ -59,7 +59,7 @@ class AnthropicModel(ApiModel):
 
 async def create_message(account: Account, body: Body) -> JsonValue:
     with translated(account):
-        client = await shared_client(account, _client)
+        client = await shared_client(account, new_client)
         async with client.messages.stream(**cast(Any, body)) as stream:
             # Some gateways answer in one piece even when asked to stream.
             if "json" in stream.response.headers.get("content-type", ""):
@@ -74,7 +74,7 @@ async def create_message(account: Account, body: Body) -> JsonValue:
 
 async def describe_model(account: Account, model_id: str) -> JsonValue:
     with translated(account):
-        client = await shared_client(account, _client)
+        client = await shared_client(account, new_client)
         return json_object(
             account, (await client.models.retrieve(model_id)).to_json(warnings=False)
         )
@@ -104,7 +104,7 @@ def usage_of(reply: Tree) -> Usage | None:
     )
 
 
-def _client(account: Account) -> "AsyncAnthropic":
+def new_client(account: Account) -> "AsyncAnthropic":
     from anthropic import AsyncAnthropic
 
     return AsyncAnthropic(api_key=account.key, base_url=account.base_url, max_retries=0)

@@ -11,11 +11,13 @@ from research_module.contracts.health import Finding
 from research_module.contracts.models import Model
 from research_module.contracts.settings import OWN_SEARCH, Role
 from research_module.contracts.web import Search
+from research_module.providers import anthropic_model, gemini_model, openai_model
 from research_module.providers.accounts import compat_account, has_key, key_variable, vendor_account
 from research_module.providers.anthropic_model import AnthropicModel
 from research_module.providers.anthropic_research import AnthropicResearcher
 from research_module.providers.cli_model import CliModel
 from research_module.providers.compat_model import CompatModel
+from research_module.providers.connections import make_ahead
 from research_module.providers.gemini_model import GeminiModel
 from research_module.providers.gemini_research import GeminiResearcher
 from research_module.providers.health import check_account, check_model, check_sdks
@@ -35,10 +37,17 @@ _RESEARCHERS = {
     "gemini": (GeminiResearcher, "enable_gemini_dr"),
 }
 _SEARCHES = ("perplexity", "anthropic", "openai")
+_CLIENTS = {
+    "anthropic": anthropic_model.new_client,
+    "openai": openai_model.new_client,
+    "gemini": gemini_model.Connection,
+}
 _HTTP, _PRICES = "research_module.sources.fetch.network", "genai_prices.data"
+# What the SDKs and httpx import only when they first connect.
+_CONNECTING = ("httpcore2", "anyio._backends._asyncio", "encodings.idna")
 _IMPORTS = {
     "anthropic": ("anthropic", "anthropic.resources.messages", _PRICES),
-    "openai": ("openai", "openai.resources.responses", _PRICES),
+    "openai": ("openai", _PRICES),
     "gemini": ("google.genai", _PRICES),
     "perplexity": (_HTTP,),
     "compat": (_HTTP,),
@@ -111,9 +120,15 @@ def build_vendor_search(name: str, config: ResearchModuleConfig, env: Mapping[st
 def preload(specs_and_names: Iterable[str]) -> None:
     """Imports what these models and vendors will need, while there is nothing else to do."""
     for name in specs_and_names:
-        for module in _IMPORTS.get(name.partition(":")[0], ()):
+        for module in (*_IMPORTS.get(name.partition(":")[0], ()), *_CONNECTING):
             with suppress(ImportError):  # the first call reports it
                 import_module(module)
+
+
+def make_clients(specs_and_names: Sequence[str], env: Mapping[str, str]) -> None:
+    preload(specs_and_names)
+    for vendor in {name.partition(":")[0] for name in specs_and_names} & _CLIENTS.keys():
+        make_ahead(vendor_account(vendor, env), _CLIENTS[vendor])
 
 
 async def check_vendors(config: ResearchModuleConfig, env: Mapping[str, str]) -> list[Finding]:

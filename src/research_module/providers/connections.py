@@ -19,6 +19,12 @@ REPLY_SECONDS = 600.0
 _LOCAL_REPLY_SECONDS = 3600.0  # a local server works through its queue one slow reply at a time
 
 _open: dict[tuple[asyncio.AbstractEventLoop, Account], tuple[Any, AsyncGenerator[None]]] = {}
+_made_ahead: dict[Account, Any] = {}
+
+
+def make_ahead(account: Account, make: Callable[[Account], object]) -> None:
+    """Making a client reads every certificate, which would hold up the event loop."""
+    _made_ahead[account] = make(account)
 
 
 async def shared_client[T: AbstractAsyncContextManager[Any]](
@@ -36,7 +42,7 @@ async def shared_client[T: AbstractAsyncContextManager[Any]](
             await client.__aexit__(None, None, None)
 
     if place not in _open:
-        client = make(account)
+        client = _made_ahead.pop(account, None) or make(account)
         _open[place] = (client, close_at_shutdown(client))
         await anext(_open[place][1])
     return _open[place][0]

@@ -80,7 +80,7 @@ async def describe_model(account: Account, model_id: str) -> JsonValue:
 
 
 async def gemini_client(account: Account) -> "AsyncClient":
-    return (await shared_client(account, _Connection)).client.aio
+    return (await shared_client(account, Connection)).client.aio
 
 
 async def _connect_promptly(request: Any) -> None:
@@ -89,7 +89,7 @@ async def _connect_promptly(request: Any) -> None:
     request.extensions["timeout"] = {**timeouts, "connect": CONNECT_SECONDS}
 
 
-class _Connection:
+class Connection:
     """Holds the SDK's blocking client, which closes the asynchronous one when it is collected."""
 
     def __init__(self, account: Account) -> None:

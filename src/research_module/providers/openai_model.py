@@ -1,7 +1,11 @@
-"""OpenAI's models through the Responses API."""
+"""OpenAI's models through the Responses API.
+
+Requests go through the SDK's untyped `post` and `get`: the journal stores raw replies, and typed
+ones would cost each phase 15 MB and a third of a second.
+"""
 
 import re
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from pydantic import JsonValue
 
@@ -16,8 +20,9 @@ from research_module.providers.schemas import strict_schema
 from research_module.providers.tree import Body, Tree
 
 if TYPE_CHECKING:
-    from openai import AsyncOpenAI
+    from openai import AsyncOpenAI, RequestOptions
 
+WITH_THE_KEY: "RequestOptions" = {"security": {"bearer_auth": True}}
 _DOES_NOT_REASON = re.compile(r"gpt-[34]")
 _TAKES_CACHE_BREAKPOINTS = re.compile(r"gpt-(5\.[6-9]|[6-9])")
 _LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
@@ -49,14 +54,23 @@ class OpenAiModel(ApiModel):
 
     async def _send(self, body: Body) -> JsonValue:
         with translated(self.account):
+            from openai import AsyncStream
+
             client = await openai_client(self.account)
-            async with await client.responses.create(stream=True, **cast(Any, body)) as stream:
+            async with await client.post(
+                "/responses",
+                body={**body, "stream": True},
+                options=WITH_THE_KEY,
+                cast_to=object,
+                stream=True,
+                stream_cls=AsyncStream[Any],
+            ) as stream:
                 # Some gateways answer in one piece even when asked to stream.
                 if "json" in stream.response.headers.get("content-type", ""):
                     return json_object(self.account, await stream.response.aread())
                 async for event in stream:
-                    if event.type in _LAST_EVENTS:
-                        return Tree.loads(event.to_json(warnings=False))["response"].value
+                    if Tree(event)["type"].text in _LAST_EVENTS:
+                        return Tree(event)["response"].value
         raise cut_short(self.account)
 
     def _text(self, reply: Tree) -> str:
@@ -114,10 +128,10 @@ async def describe_model(account: Account, model_id: str) -> JsonValue:
 
 
 async def openai_client(account: Account) -> "AsyncOpenAI":
-    return await shared_client(account, _client)
+    return await shared_client(account, new_client)
 
 
-def _client(account: Account) -> "AsyncOpenAI":
+def new_client(account: Account) -> "AsyncOpenAI":
     from openai import AsyncOpenAI
 
     return AsyncOpenAI(api_key=account.key, base_url=account.base_url, max_retries=0)

@@ -1,7 +1,7 @@
 """OpenAI with web search, as a background job."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, cast
+from urllib.parse import quote
 
 from pydantic import JsonValue
 
@@ -12,6 +12,7 @@ from research_module.providers.failures import failure, translated
 from research_module.providers.jobs import check_finished, finish_job
 from research_module.providers.leads import Leads, statement_before
 from research_module.providers.openai_model import (
+    WITH_THE_KEY,
     check_not_refused,
     openai_client,
     parts_of,
@@ -70,20 +71,30 @@ class OpenAiResearcher(VendorResearcher):
         return self._cancel
 
     async def _create(self, body: Body) -> JsonValue:
-        with translated(self.account):
-            responses = (await openai_client(self.account)).responses.with_raw_response
-            reply = await responses.create(stream=False, **cast(Any, body))
-            return json_object(self.account, await reply.http_response.aread())
+        return await self._post("/responses", {**body, "stream": False})
 
     async def _poll(self, job_id: str) -> JsonValue:
         with translated(self.account):
-            responses = (await openai_client(self.account)).responses.with_raw_response
-            reply = await responses.retrieve(job_id, include=list(_INCLUDE))
-            return json_object(self.account, await reply.http_response.aread())
+            client = await openai_client(self.account)
+            reply = await client.get(
+                _path(job_id),
+                options={**WITH_THE_KEY, "params": {"include": list(_INCLUDE)}},
+                cast_to=bytes,
+            )
+        return json_object(self.account, reply)
 
     async def _cancel(self, job_id: str) -> None:
+        await self._post(f"{_path(job_id)}/cancel", None)
+
+    async def _post(self, path: str, body: Body | None) -> JsonValue:
         with translated(self.account):
-            await (await openai_client(self.account)).responses.with_raw_response.cancel(job_id)
+            client = await openai_client(self.account)
+            reply = await client.post(path, body=body, options=WITH_THE_KEY, cast_to=bytes)
+        return json_object(self.account, reply)
+
+
+def _path(job_id: str) -> str:
+    return f"/responses/{quote(job_id, safe='')}"
 
 
 def _leads(reply: Tree) -> list[Lead]:

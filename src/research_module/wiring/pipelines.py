@@ -15,15 +15,3 @@ PIPELINES: dict[RunKind, tuple[str, ...]] = {
 
 def build_phase(name: str, services: Services) -> Phase:
     return import_module(f"{__package__}.{name}").build(services)
-
-
-def preload_sdks(name: str, services: Services) -> None:
-    """Import what the phase will call while it waits for its turn."""
-    settings = services.settings
-    wanted = list(settings.models.values())
-    if name == "fanout":
-        wanted += [*settings.researchers, *settings.searches]
-    if wanted:
-        from research_module.providers.catalog import preload
-
-        preload(wanted)

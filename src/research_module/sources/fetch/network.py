@@ -21,7 +21,7 @@ _KEEPALIVE_SECONDS = 30.0
 
 
 @cache
-def _tls() -> ssl.SSLContext:
+def tls_context() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
@@ -84,10 +84,10 @@ async def _connect_to_any(addresses: list[str], port: int) -> httpcore.AsyncNetw
 
 class _DirectTransport(httpx.AsyncHTTPTransport):
     def __init__(self, guard: AddressGuard | None, idle_connections: int) -> None:
-        super().__init__(verify=_tls())
+        super().__init__(verify=tls_context())
         # httpx has no parameter for the network backend, so its pool is replaced.
         self._pool = httpcore.AsyncConnectionPool(
-            ssl_context=_tls(),
+            ssl_context=tls_context(),
             max_connections=None,
             max_keepalive_connections=idle_connections,
             keepalive_expiry=_KEEPALIVE_SECONDS,
@@ -131,7 +131,7 @@ class Network(httpx.AsyncBaseTransport):
 def _proxied(proxy: str, idle_connections: int) -> httpx.AsyncHTTPTransport:
     try:
         return httpx.AsyncHTTPTransport(
-            verify=_tls(),
+            verify=tls_context(),
             proxy=proxy if "://" in proxy else f"http://{proxy}",
             limits=httpx.Limits(max_keepalive_connections=idle_connections),
         )
