@@ -34,6 +34,10 @@ class Ruling(Record):
 
 
 class Gate(Protocol):
+    async def prepare(self, others: Sequence[SourceText]) -> None:
+        """Reads ahead, so that a later check is quicker."""
+        ...
+
     async def check(
         self, caller: Caller, assertions: Sequence[Assertion], others: Sequence[SourceText]
     ) -> list[Ruling]:

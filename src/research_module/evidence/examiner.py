@@ -67,6 +67,9 @@ class Examiner:
             return ruling(fault.verdict, fault.reason, fault.passage or examination.passage)
         return OpenCase(examination, elsewhere)
 
+    def read(self, texts: Sequence[SourceText]) -> None:
+        self._finder(texts)
+
     def _verbatim(self, text: str, cited: Cited) -> Ruling | None:
         """The cheap case: the assertion is its cited span, and that is whole sentences or rows."""
         if not text or cited.span is None:

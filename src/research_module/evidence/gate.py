@@ -20,6 +20,10 @@ class CitationGate:
         self._examiner = Examiner()
         self._examining = asyncio.Lock()
 
+    async def prepare(self, others: Sequence[SourceText]) -> None:
+        async with self._examining:
+            await asyncio.to_thread(self._examiner.read, others)
+
     async def check(
         self, caller: Caller, assertions: Sequence[Assertion], others: Sequence[SourceText]
     ) -> list[Ruling]:

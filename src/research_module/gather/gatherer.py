@@ -27,7 +27,7 @@ from research_module.gather.findings import (
     within_quota,
 )
 from research_module.gather.following import Read, Reading, follow
-from research_module.gather.holdings import Holdings, corpus_of, given_sources
+from research_module.gather.holdings import Holdings, given_sources
 from research_module.gather.picking import Picked, Picker, Shortlist, leading_words
 from research_module.gather.scouting import Scout, Scouted
 from research_module.gather.skills import trusted_pages
@@ -35,6 +35,7 @@ from research_module.gather.skills import trusted_pages
 if TYPE_CHECKING:  # a run over files never loads the web's libraries
     from research_module.gather.recall import Recall
     from research_module.gather.web.reader import WebReader
+    from research_module.sources.index.corpus import Corpus
 
 _MOST_LINKS = 3
 _LINKED = "link"
@@ -65,9 +66,13 @@ class Gatherer:
 
     async def gather(self, run: Run, step: Step, assignment: Assignment) -> Findings:
         """A limit or an outage raises nothing: it degrades the step, and what was found stays."""
-        scouted, reading = await self._read_the_web(run, step, assignment)
+        # What is held already is indexed while the researchers are out.
+        (scouted, reading), held = await asyncio.gather(
+            self._read_the_web(run, step, assignment),
+            self.holdings.corpora(run, step, assignment.known),
+        )
         shortfalls = _report_trouble(step, scouted, reading)
-        picked, texts = await self._pick(run, step, assignment, reading)
+        picked, texts = await self._pick(run, step, assignment, held, reading)
         known = {source.id for source in assignment.known}
         evidence = within_quota(picked.evidence, known, assignment.new_sources)
         kept = _keep(step, evidence, texts, reading.pages, known, assignment.new_sources)
@@ -107,11 +112,10 @@ class Gatherer:
         return scouted, reading
 
     async def _pick(
-        self, run: Run, step: Step, assignment: Assignment, reading: Reading
+        self, run: Run, step: Step, assignment: Assignment, corpora: list[Corpus], reading: Reading
     ) -> tuple[Picked, dict[str, SourceText]]:
-        corpora = await self.holdings.corpora(run, step, assignment.known)
         if reading.pages:
-            corpora.append(await corpus_of(reading.pages))
+            corpora = [*corpora, await self.holdings.corpus_of(reading.pages)]
         retriever = await self.holdings.retriever(run, step)
         words = self.picker.words_wanted(assignment.new_sources)
         texts: dict[str, SourceText] = {}

@@ -28,6 +28,7 @@ from research_module.neural.reranker import load_reranker
 if TYPE_CHECKING:  # they import NumPy, which a phase that searches nothing can do without
     from research_module.gather.retrieval.retriever import Retriever
     from research_module.sources.index.corpus import Corpus
+    from research_module.sources.index.entries import Entry
 
 # Ranking is bound by the processor and holds large arrays, so more at once only costs memory.
 _RANKING_THREADS = 2
@@ -61,12 +62,6 @@ def holds_private_text(run: Run) -> bool:
     return bool(has_files) or run.read(BRIEF).private
 
 
-async def corpus_of(texts: Sequence[SourceText]) -> Corpus:
-    from research_module.sources.index.corpus import Corpus
-
-    return await asyncio.to_thread(Corpus.of_texts, texts)
-
-
 class Holdings:
     """Loads each part on first use, so that a phase whose steps are all done loads nothing."""
 
@@ -77,6 +72,7 @@ class Holdings:
         self._library: Corpus | None = None
         self._retriever: Retriever | None = None
         self._texts: dict[str, SourceText] = {}
+        self._entries: dict[str, asyncio.Task[Entry]] = {}
         self._shelved: dict[tuple[str, ...], Corpus] = {}
 
     async def _files(self, run: Run, step: Step) -> Corpus | None:
@@ -104,8 +100,20 @@ class Holdings:
         async with self._loading:
             if others and key not in self._shelved:
                 texts = [self.text(run, source) for source in others]
-                self._shelved = {key: await corpus_of(texts)}
+                self._shelved = {key: await self.corpus_of(texts)}
             return [corpus for corpus in (library, self._shelved.get(key)) if corpus is not None]
+
+    async def corpus_of(self, texts: Sequence[SourceText]) -> Corpus:
+        """A text is cut into terms once, however many tasks and rounds search it."""
+        from research_module.sources.index.corpus import Corpus
+        from research_module.sources.index.entries import make_entry
+
+        for text in texts:
+            if text.source.id not in self._entries:
+                making = asyncio.to_thread(make_entry, text)
+                self._entries[text.source.id] = asyncio.create_task(making)
+        entries = {text.source.id: await self._entries[text.source.id] for text in texts}
+        return await asyncio.to_thread(Corpus.of_texts, texts, lambda t: entries[t.source.id])
 
     def text(self, run: Run, source: Source) -> SourceText:
         """A source on the run's shelf."""

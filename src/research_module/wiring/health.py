@@ -34,7 +34,7 @@ def _reranker(config: ResearchModuleConfig) -> Finding:
     elif reranker_available(download=False, on_progress=None):
         detail = "downloaded"
     else:
-        detail = "not downloaded yet; the first run fetches it (91 MB)"
+        detail = "not downloaded yet; the first run with no model fetches it (91 MB)"
     return Finding(topic="reranker", level="ok", detail=detail, fix="")
 
 

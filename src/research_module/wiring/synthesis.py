@@ -7,7 +7,7 @@ from research_module.contracts.settings import RunSettings
 from research_module.contracts.steps import Phase
 from research_module.phases.synthesis.claims import Proposer, quote_evidence
 from research_module.phases.synthesis.deposit import Deposit
-from research_module.phases.synthesis.desk import Stage, pipeline
+from research_module.phases.synthesis.desk import Stage, pipeline, side_by_side
 from research_module.phases.synthesis.drafting import Drafting, quote_the_sources
 from research_module.phases.synthesis.examiner import Examiner, no_repair
 from research_module.phases.synthesis.final_check import FinalCheck
@@ -58,12 +58,12 @@ def _with_model(services: Services, examiner: Examiner, model: Model) -> list[St
     drafting = Drafting(ModelWriter(model))
     if depth == "low":
         return [verification, Outlining(follow_the_plan), drafting]
+    outlining = Outlining(ModelOutliner(model, chapters=depth == "ultra"))
     # What fills a gap is worth checking even when the usual number of claims has been reached.
     gap_check = replace(verification, proposer=Proposer(claimer, settings.max_claims))
     return [
         verification,
-        Outlining(ModelOutliner(model, chapters=depth == "ultra")),
-        *([] if depth == "medium" else [Viewpoints(model)]),
+        outlining if depth == "medium" else side_by_side(outlining, Viewpoints(model)),
         drafting,
         Review(model, GapSearch(build_gatherer(services), gap_check)),
     ]

@@ -16,8 +16,8 @@ from research_module.sources.fetch.redirects import MAX_REDIRECTS, REDIRECTS, to
 from research_module.sources.fetch.urls import canonical_url
 from research_module.sources.read.formats import read_document
 
-# One thread: the event loop stays free, and the PDF library is never entered twice.
-PARSER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="web-parser")
+# The event loop stays free, and a short page does not queue behind a long one.
+PARSER = ThreadPoolExecutor(max_workers=3, thread_name_prefix="web-parser")
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from research_module.phases.fanout.review import Review
 from research_module.phases.fanout.rounds import Round, round_slot
 from research_module.phases.fanout.tasks import Tasks
 from research_module.phases.fanout.views import LOG_VIEW, render_checklist, render_log
+from research_module.sources.index.corpus import Corpus
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,7 +125,7 @@ class Loop:
 
     async def _reflect(self, step: Step) -> tuple[Reflection, bool]:
         """Also says whether a limit stood in the way."""
-        review, limit = await self._review(step), most_emerging(self._settings.angles)
+        review, limit = self._review(step), most_emerging(self._settings.angles)
         look = partial(reflect_in_private, caller=step, review=review, limit=limit)
         web, at_limit = self._settings.web, False
         try:
@@ -136,7 +137,7 @@ class Loop:
         return rounds.gated(reflection, self._ledger, limit), at_limit
 
     async def _find_challenges(self, step: Step) -> Challenges:
-        review = await self._review(step)
+        review = self._review(step)
         questions = [entry.question for entry in review.questions]
         for challenge in self._judges.challenges:
             try:
@@ -147,16 +148,19 @@ class Loop:
         step.summarise(f"{counted(len(new), 'point')} to test", questions=len(new))
         return Challenges(questions=new)
 
-    async def _review(self, step: Step) -> Review:
+    def _review(self, step: Step) -> Review:
         run, ledger, holdings = self._run, self._ledger, self._tasks.gatherer.holdings
-        corpora = await holdings.corpora(run, step, ledger.sources_in_use)
+
+        async def corpus() -> Corpus | None:
+            return next(iter(await holdings.corpora(run, step, ledger.sources_in_use)), None)
+
         return Review(
             brief=run.read(BRIEF),
             questions=list(ledger.questions.values()),
             evidence=ledger.evidence,
             texts={source.id: holdings.text(run, source) for source in ledger.sources_in_use},
             notes={found.question.id: found.notes for found in ledger.findings if found.notes},
-            corpus=next(iter(corpora), None),
+            corpus=corpus,
             private=holds_private_text(run),
         )
 

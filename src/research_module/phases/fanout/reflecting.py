@@ -44,8 +44,9 @@ class RoundReview(Reply):
 
 
 async def embedded_reflector(caller: Caller, review: Review, limit: int) -> Reflection:
+    corpus = await review.corpus()
     return await asyncio.to_thread(
-        reflect, review.brief, review.questions, review.evidence, review.texts, review.corpus, limit
+        reflect, review.brief, review.questions, review.evidence, review.texts, corpus, limit
     )
 
 

@@ -1,6 +1,6 @@
 """The state of the research as a judgement sees it, whole or with all that is private left out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from research_module.contracts.brief import ResearchBriefV1
@@ -17,6 +17,10 @@ from research_module.sources.index.corpus import Corpus
 _QUOTE_LENGTH = 300
 
 
+async def _no_corpus() -> None:
+    return None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Review:
     brief: ResearchBriefV1
@@ -24,7 +28,7 @@ class Review:
     evidence: Sequence[Evidence]
     texts: Mapping[str, SourceText]
     notes: Mapping[str, Sequence[str]]  # by question id
-    corpus: Corpus | None
+    corpus: Callable[[], Awaitable[Corpus | None]] = _no_corpus  # a model does without it
     private: bool  # some of it may come from a local file
 
     def public(self) -> "Review":
@@ -44,7 +48,6 @@ class Review:
             evidence=[e for e in self.evidence if e.source_id in texts and ids & set(e.relevance)],
             texts=texts,
             notes={},
-            corpus=None,
             private=False,
         )
 

@@ -112,6 +112,8 @@ class Intake:
         return library
 
     def _choose_ranker(self, step: Step) -> Literal["lexical", "neural"]:
+        if self.settings.models:  # a model reads each shortlist, which is the reranker's job
+            return "lexical"
         if not self.settings.local_models:
             step.note("Ranking is lexical: local models are turned off.", show=True)
             return "lexical"

@@ -1,5 +1,6 @@
 """The work as it passes from stage to stage."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -52,6 +53,14 @@ class Desk:
 
 
 type Stage = Callable[[Desk], Awaitable[Desk]]
+
+
+def side_by_side(outlining: Stage, advising: Stage) -> Stage:
+    async def both(desk: Desk) -> Desk:
+        outlined, advised = await asyncio.gather(outlining(desk), advising(desk))
+        return replace(outlined.joined([advised]), guidance=advised.guidance)
+
+    return both
 
 
 def pipeline(settings: RunSettings, stages: Sequence[Stage]) -> Phase:

@@ -57,6 +57,10 @@ class Examiner:
     code_gate: Gate
     repair: Repairer
 
+    async def prepare(self, dossier: Dossier) -> None:
+        if self.repair is not no_repair:  # with no model there are only quotes, which need nothing
+            await self.gate.prepare(list(dossier.texts.values()))
+
     async def examine(
         self, caller: Caller, dossier: Dossier, exhibits: Sequence[Exhibit]
     ) -> list[Outcome]:

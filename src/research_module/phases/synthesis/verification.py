@@ -1,5 +1,6 @@
 """The stage that turns passages into a ledger of checked, graded claims."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -36,11 +37,13 @@ class Verification:
     async def add_claims(self, desk: Desk, passages: Passages, folder: str) -> Desk:
         """Claims already in the ledger keep their places, and so their numbers in prompts."""
         dossier, before = desk.dossier, desk.ledger
+
+        async def propose(step: Step) -> Proposal:
+            proposing = self.proposer.propose(step, dossier, passages, len(before.claims))
+            return (await asyncio.gather(proposing, self.examiner.prepare(dossier)))[0]
+
         proposal, desk = await desk.step(
-            f"{folder}/proposed",
-            Proposal,
-            lambda step: self.proposer.propose(step, dossier, passages, len(before.claims)),
-            "Drawing claims from the evidence",
+            f"{folder}/proposed", Proposal, propose, "Drawing claims from the evidence"
         )
         checked, desk = await desk.step(
             f"{folder}/checked",
