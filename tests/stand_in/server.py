@@ -99,8 +99,9 @@ class StandIn:
             if request.fault == "hang":
                 self._changed.wait_for(lambda: fault not in self.behaviour.faults)
                 return None
-        time.sleep(self.behaviour.seconds_before(request))
+        due = request.arrived + self.behaviour.seconds_before(request)
         response = self._serve(request, serve)
+        time.sleep(max(due - time.monotonic(), 0))
         if request.fault == "rate_limit":
             response.headers["Retry-After"] = f"{fault.retry_after:g}"
         return response

@@ -7,6 +7,7 @@ import re
 import threading
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -36,6 +37,7 @@ class Site:
         self._folder = Path(folder).resolve()
         self._added = {}
         self._index = None
+        self._hit = cache(self._make_hit)
         self._lock = threading.Lock()
 
     def add_page(self, path, content):
@@ -43,6 +45,7 @@ class Site:
             name = path.lstrip("/")
             self._added[name] = content.encode() if isinstance(content, str) else content
             self._index = None
+            self._hit.cache_clear()
         return f"{self.url}/{quote(name)}"
 
     def search(self, query, limit):
@@ -95,7 +98,7 @@ class Site:
         text = html.unescape(re.sub(r"<[^>]*>", "", re.sub(r"</t[dh]>", " ", text)))
         return html.unescape(title[1]).strip() if title else name, text, published and published[1]
 
-    def _hit(self, name, query):
+    def _make_hit(self, name, query):
         title, text, published = self._read(name)
         prose = "\n".join(line for line in text.splitlines() if line.strip().endswith((".", "。")))
         snippet = "".join(best_sentences(query, prose or text))[:400]
