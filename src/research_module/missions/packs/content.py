@@ -40,7 +40,8 @@ def listing(pack: str, kind: ItemKind, entries: Iterable[Entry], *, rolling: boo
     items: dict[str, Item] = {}
     start = 0
     for entry in entries:
-        if entry.key in items:
+        key = entry.key.encode("utf-8", "replace").decode()  # JSON may escape half a character
+        if key in items:
             continue
         title = one_line(entry.title) or one_line(entry.key) or "Untitled"
         # An export's empty cell is kept, since filling it is a change.
@@ -50,8 +51,8 @@ def listing(pack: str, kind: ItemKind, entries: Iterable[Entry], *, rolling: boo
         for at, line in enumerate(lines):
             builder.add("paragraph" if at else "heading", line)
         end = start + len(BLOCK_SEPARATOR.join(lines))
-        items[entry.key] = Item(
-            key=entry.key,
+        items[key] = Item(
+            key=key,
             kind=kind,
             title=title,
             start=start,
