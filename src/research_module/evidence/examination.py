@@ -64,7 +64,7 @@ def examine(
     if not passages or not claim.content:
         nothing = Objection("unsupported", "Nothing in the source is about this.")
         return Examination(claim, passages, [], [*objections, nothing])
-    if is_translated(claim, passages[0]):
+    if _is_translated(claim, passages[0]):
         translated = Objection("unchecked", "The source is in another language.")
         return Examination(claim, passages, [], [*objections, translated])
     parts = _examine_parts(claim, passages)
@@ -80,7 +80,7 @@ def coverage(claim: Sentence, passages: Sequence[Passage]) -> float:
     return len(claim.keys & found) / max(1, len(claim.keys))
 
 
-def is_translated(claim: Sentence, passage: Passage) -> bool:
+def _is_translated(claim: Sentence, passage: Passage) -> bool:
     """A short text's language is easily mistaken, so shared words outrank the guess."""
     words = {
         token.key for token in claim.tokens if token.kind == "word" and not token.text.istitle()

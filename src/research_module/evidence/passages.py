@@ -99,7 +99,7 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class _Surroundings:
     frame: tuple[Span, ...]
     header: Block | None
 
@@ -131,7 +131,7 @@ class SourceReader:
         return frozenset(map(key_of, {*_WORDS.findall(text), *_ANY_WORDS.findall(text)}))
 
     @cached_property
-    def surroundings(self) -> list[Surroundings]:
+    def surroundings(self) -> list[_Surroundings]:
         return list(self._surroundings())
 
     def mentions_year(self, year: int) -> bool:
@@ -188,7 +188,7 @@ class SourceReader:
             return next(reversed(self._spans(number - 1)), None) if follows_prose else None
         return None
 
-    def _surroundings(self) -> Iterator[Surroundings]:
+    def _surroundings(self) -> Iterator[_Surroundings]:
         header: Block | None = None
         lead_in: tuple[Span, ...] = ()
         outline = self.document.outline() if self.document.blocks else [(self.blocks[0], ())]
@@ -197,7 +197,7 @@ class SourceReader:
                 lead_in = ()
             if block.kind != "table_row":
                 header = None
-            yield Surroundings((*((h.start, h.end) for h in headings), *lead_in), header)
+            yield _Surroundings((*((h.start, h.end) for h in headings), *lead_in), header)
             if block.kind == "table_header":
                 header = block
             elif block.kind == "term" or self.document.text[block.end - 1 : block.end] in ":：":

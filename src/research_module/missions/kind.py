@@ -24,7 +24,7 @@ _COMMON = Path(__file__).with_name("signal_types.toml")
 _RESERVED_OUTPUTS = ("digest", "changes", "all")
 
 
-class SourceIdea(Table):
+class _SourceIdea(Table):
     why: str
     pack: Pack = "auto"
     target: str = Field(min_length=1)
@@ -94,7 +94,7 @@ class Kind(Table):
     description: str
     reader: str = "an analyst"
     pages: list[Literal["pricing", "changelog", "blog", "jobs", "status"]] = []
-    sources: list[SourceIdea] = []
+    sources: list[_SourceIdea] = []
     rules: list[Rule] = []
     types: dict[str, SignalType] = Field(min_length=1)
     fallback: str = ""  # the type of a change that fits no other; by default the first

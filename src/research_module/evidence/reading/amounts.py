@@ -101,7 +101,7 @@ def find_figures(text: str, *, decimal_comma: bool = False) -> list[Figure]:
     return figures
 
 
-def period_in(text: str) -> str:
+def _period_in(text: str) -> str:
     found = _PERIOD.search(text)
     return (found.lastgroup or "").removesuffix("_ly") if found else ""
 
@@ -110,7 +110,7 @@ def under_label(figure: Figure, label: str) -> Figure:
     """A table cell, with the unit, scale and period given by a label like "Sales ($ million)"."""
     if figure.dates:
         return figure
-    figure = replace(figure, period=figure.period or period_in(label))
+    figure = replace(figure, period=figure.period or _period_in(label))
     note = _LABEL_NOTE.search(label)
     if not note:
         return figure
@@ -219,7 +219,7 @@ def _qualified(figure: Figure, text: str, floor: int, ceiling: int) -> Figure:
     if figure.dates or figure.loose:
         return figure
     after = _CLAUSE_END.split(text[figure.end : min(ceiling, figure.end + _LOOKBACK)])[0]
-    period = period_in(after) or period_in(_CLAUSE_END.split(text[floor : figure.start])[-1])
+    period = _period_in(after) or _period_in(_CLAUSE_END.split(text[floor : figure.start])[-1])
     found = before or _BOUND_AFTER.match(text, figure.end, ceiling)
     return (
         _bounded(replace(figure, period=period), found) if found else replace(figure, period=period)

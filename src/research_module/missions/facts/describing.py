@@ -35,7 +35,7 @@ def magnitude(edit: Edit) -> float:
     usual = _WEIGHTS.get(nature_of(edit), _USUAL_WEIGHT)
     if not (edit.before and edit.after):
         return usual
-    before, after = stated_text(edit.before), stated_text(edit.after)
+    before, after = _stated_text(edit.before), _stated_text(edit.after)
     if percent := percent_moved(before, after):
         return round(min(usual + abs(percent) / 250, 1.0), 2)
     if is_decisive(before, after):
@@ -55,7 +55,7 @@ def nature_of(edit: Edit) -> Nature:
     if nature not in ("date", "number") and not is_reworded:
         return nature
     old, new = (
-        {(figure.value, figure.dates) for figure in figures_in(stated_text(fact))}
+        {(figure.value, figure.dates) for figure in figures_in(_stated_text(fact))}
         for fact in (edit.before, edit.after)
     )
     if old == new:
@@ -65,7 +65,7 @@ def nature_of(edit: Edit) -> Nature:
     return "date" if any(dates for _, dates in old ^ new) else "number"
 
 
-def stated_text(fact: Fact) -> str:
+def _stated_text(fact: Fact) -> str:
     """A cell, or else the whole line."""
     return fact.value if fact.column and " | " in fact.quote else " ".join(fact.quote.split())
 

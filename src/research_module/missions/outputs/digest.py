@@ -10,7 +10,7 @@ from research_module.missions.outputs.material import Material
 from research_module.missions.outputs.moves import advised, entry_of, headline
 from research_module.missions.outputs.wording import clip, counted
 
-TWO_PAGES = 880  # words
+_TWO_PAGES = 880  # words
 _MOST_SIGNALS = 40
 _MOST_UNREAD = 8
 _MOST_KNOWN = 12
@@ -34,7 +34,7 @@ def digest(material: Material, others: Sequence[Output]) -> Output:
         title=f"{material.name}: digest of {material.today}",
         sections=[s for s in sections if s.entries or s.rows or s.note],
     )
-    return fit(output, TWO_PAGES, longest_quote=TWO_PAGES)
+    return fit(output, _TWO_PAGES, longest_quote=_TWO_PAGES)
 
 
 def changes(material: Material) -> Output:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from research_module.contracts.base import Artifact, Record
 from research_module.contracts.document import Document
-from research_module.contracts.sources import Source, SourceText
+from research_module.contracts.sources import Source
 
 type ItemKind = Literal[
     "post",
@@ -58,10 +58,6 @@ class Snapshot(Artifact):
     items: list[Item] | None = None  # None for a page
     rolling: bool = False  # old items drop off the end, which is no change
     banners: list[int] = []  # where the blocks of a page's banners start
-
-    @property
-    def source_text(self) -> SourceText:
-        return SourceText(self.source, self.document)
 
 
 class Unchanged(Record):
