@@ -80,3 +80,21 @@ def test_awkward_real_files(shared_data):
         text = " ".join(read(data, name).text.split())
         assert expected["contains"] in text, name
         assert expected.get("absent", "\0") not in text, name
+
+
+@pytest.mark.parametrize(
+    ("limit", "name", "unit"),
+    [("MAX_BLOCKS", "a.txt", "Ships.\n\n"), ("MAX_TAGS", "a.html", "<p>Ships.")],
+)
+def test_many_small_parts_are_refused(monkeypatch, limit, name, unit):
+    monkeypatch.setattr(limits, limit, 5)
+    assert len(read(unit * 5, name).blocks) == 5
+    with pytest.raises(UnreadableError, match="too large: it has more than 5 "):
+        read(unit * 6, name)
+
+
+@pytest.mark.parametrize("limit", ["MAX_MARKDOWN_CHARACTERS", "MAX_MARKDOWN_LINES"])
+def test_vast_markdown_is_read_as_plain_text(monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 2)
+    document = read("---\ntitle: Port\n---\n# Ships\n\n- *Grain*\n", "a.md")
+    assert (document.title, texts(document)) == ("Port", ["Ships", "*Grain*"])

@@ -16,6 +16,7 @@ from research_module.contracts.document import (
     Document,
     Link,
 )
+from research_module.sources.read import limits
 from research_module.sources.read.cleaning import one_line, printable
 
 type Run = tuple[str, str | None]  # some text, and where it links to
@@ -94,6 +95,7 @@ class DocumentBuilder:
         anchor: str | None,
         cell_starts: tuple[int, ...],
     ) -> None:
+        limits.check_count(len(self._blocks) + 1, limits.MAX_BLOCKS, "paragraphs and rows")
         at = self._offset
         self._texts.append(text)
         self._blocks.append(

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cached_property
 
 UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
 
@@ -37,11 +38,15 @@ class LineJoiner:
     """Joins wrapped lines, letting the rest of the document say which hyphens are real."""
 
     def __init__(self, whole_text: str, *, hyphenated: bool) -> None:
-        unbroken = _BROKEN_WORD.sub(" ", printable(whole_text).casefold())
-        words = set(_WORD.findall(unbroken))
-        self._words = words.union(*(word.split("-") for word in words if "-" in word))
+        self._whole_text = whole_text
         # Typesetters break words at line ends; people who type plain text seldom do.
         self._hyphenated = hyphenated
+
+    @cached_property
+    def _words(self) -> set[str]:
+        unbroken = _BROKEN_WORD.sub(" ", printable(self._whole_text).casefold())
+        words = {found[0] for found in _WORD.finditer(unbroken)}
+        return words.union(*(word.split("-") for word in words if "-" in word))
 
     def join(self, lines: Sequence[str]) -> str:
         stripped = [line.strip() for line in lines]

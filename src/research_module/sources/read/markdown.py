@@ -11,11 +11,12 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from research_module.contracts.document import Document
+from research_module.sources.read import limits
 from research_module.sources.read.builder import DocumentBuilder
 from research_module.sources.read.front_matter import split_front_matter
 from research_module.sources.read.html.tree import parse_html
 from research_module.sources.read.html.walk import write_blocks
-from research_module.sources.read.limits import MAX_NESTING, too_deep
+from research_module.sources.read.plain_text import read_plain_text
 
 # Any other tag in a line of prose is a placeholder, as in "run <command>".
 _INLINE_TAG = re.compile(
@@ -36,10 +37,12 @@ _ALERT = re.compile(r"^\[!(\w+)\]")
 
 def read_markdown(text: str) -> Document:
     about, body = split_front_matter(text)
+    if len(body) > limits.MAX_MARKDOWN_CHARACTERS or body.count("\n") > limits.MAX_MARKDOWN_LINES:
+        return read_plain_text(body, about)
     parser = _parser()
     tokens = parser.parse(_to_commonmark(body.replace("\0", "")))
-    if any(token.level >= MAX_NESTING - 1 for token in tokens):
-        raise too_deep()
+    if any(token.level > limits.MAX_NESTING + 1 for token in tokens):
+        raise limits.too_deep()
     _anchor_headings(tokens)
     for token in tokens:
         _tidy_inline(token.children or [])
@@ -51,7 +54,7 @@ def read_markdown(text: str) -> Document:
 
 @cache
 def _parser() -> MarkdownIt:
-    return MarkdownIt("js-default", {"html": True, "maxNesting": MAX_NESTING})
+    return MarkdownIt("js-default", {"html": True, "maxNesting": limits.MAX_NESTING + 3})
 
 
 def _to_commonmark(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from research_module.contracts.document import Document
-from research_module.sources.read.builder import DocumentBuilder
+from research_module.sources.read.builder import About, DocumentBuilder
 from research_module.sources.read.cleaning import LineJoiner
 
 RULE = re.compile(r"\s*([-=~^\"'`#*+_.:])\1{2,}\s*")
@@ -14,7 +14,7 @@ _NARROWEST_WRAP = 30
 _WIDEST_WRAP = 130
 
 
-def read_plain_text(text: str) -> Document:
+def read_plain_text(text: str, about: About | None = None) -> Document:
     builder = DocumentBuilder()
     joiner = LineJoiner(text, hyphenated=False)
     underlines: list[str] = []
@@ -25,7 +25,7 @@ def read_plain_text(text: str) -> Document:
             lines = [line.rstrip() for line in chunk.split("\n") if line.strip()]
             lines = _after_heading(lines, underlines, builder)
             _write([line for line in lines if not RULE.fullmatch(line)], joiner, builder)
-    return builder.build()
+    return builder.build(about)
 
 
 def rank_of(style: str, styles: list[str]) -> int:

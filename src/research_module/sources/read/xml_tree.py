@@ -25,6 +25,7 @@ def parse_xml(content: str | bytes) -> Element:
         remove_pis=True,
     )
     data = expand_entities(content).lstrip().encode("utf-8", "ignore") if is_text else content
+    limits.check_count(data.count(b"<"), limits.MAX_TAGS, "tags")
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
