@@ -212,7 +212,7 @@ def test_a_name_is_followed_to_the_source_that_its_first_words_are_the_title_of(
 
 def test_the_best_sentence_stays_the_answer_when_a_longer_quote_takes_it_in():
     page = "A block is 1024 bytes. This was fair once.\n\nA cache holds 2000 blocks."
-    research = Research("How big is a block?", {"a.md": page})
+    research = Research("How many bytes is a block?", {"a.md": page})
     research.round()
     asked = research.questions[0].question.id
     worth = {"bytes.": 1.0, "blocks.": 0.6, "once.": 0.3}
