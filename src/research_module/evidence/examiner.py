@@ -69,6 +69,8 @@ class Examiner:
 
     def read(self, texts: Sequence[SourceText]) -> None:
         self._finder(texts)
+        for text in texts:
+            _ = self._reader(text).vocabulary
 
     def _verbatim(self, text: str, cited: Cited) -> Ruling | None:
         """The cheap case: the assertion is its cited span, and that is whole sentences or rows."""

@@ -23,6 +23,8 @@ _WORDS = re.compile(
     r"(?:[A-Za-z]\.){2,}|\w+(?:(?:['’]|(?<=[0-9])[.:](?=[0-9]))\w+)*[+#]{0,2}", re.A
 )
 _ANY_WORDS = re.compile(r"\w+")
+_LONGEST_PASSAGE = 3000
+_GAPS = ("; ", ", ", "，", " ")  # where to cut a longer one, best first
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +106,17 @@ class _Surroundings:
     header: Block | None
 
 
+def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
+    """A run of data with no full stop is cut, because the checks slow down with its square."""
+    while end - start > _LONGEST_PASSAGE:
+        limit = start + _LONGEST_PASSAGE
+        cuts = (text.rfind(gap, limit - _LONGEST_PASSAGE // 2, limit) for gap in _GAPS)
+        cut = next((at + 1 for at in cuts if at >= 0), limit)
+        yield start, cut
+        start = cut + text[cut].isspace()
+    yield start, end
+
+
 class SourceReader:
     """Reads only the parts of a source that are asked for, and each of them once."""
 
@@ -179,6 +192,8 @@ class SourceReader:
             spans = [line.span() for line in _LINE.finditer(text)]
         else:
             spans = sentence_spans(text, self.language)
+        if block.kind not in _TABLE:
+            spans = [piece for span in spans for piece in _pieces(text, *span)]
         return [(block.start + start, block.start + end) for start, end in spans]
 
     def _leads_into(self, number: int) -> Span | None:

@@ -14,18 +14,23 @@ _COPIED_SENTENCE = 25  # words; two writers do not arrive at the same sentence o
 
 
 def grade(
-    claims: Sequence[Claim], evidence: Mapping[str, Evidence], texts: Mapping[str, SourceText]
+    claims: Sequence[Claim],
+    evidence: Mapping[str, Evidence],
+    texts: Mapping[str, SourceText],
+    voices: Voices,
 ) -> list[Claim]:
     """The same claims, with corroborating evidence added and tier and source count set."""
-    grader = _Grader(evidence, texts)
+    grader = _Grader(evidence, texts, voices)
     return [claim if claim.tier == "blue" else grader.grade(claim) for claim in claims]
 
 
 class _Grader:
-    def __init__(self, evidence: Mapping[str, Evidence], texts: Mapping[str, SourceText]) -> None:
+    def __init__(
+        self, evidence: Mapping[str, Evidence], texts: Mapping[str, SourceText], voices: Voices
+    ) -> None:
         self._evidence = evidence
         self._texts = texts
-        self._voices = Voices(texts)
+        self._voices = voices
         self._corroborator = Corroborator(evidence, texts)
 
     def grade(self, claim: Claim) -> Claim:

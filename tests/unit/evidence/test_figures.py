@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from research_module.evidence.checks.quotations import quotation_pattern
 from research_module.evidence.reading.amounts import find_figures
+from tests.support.gate import by_code
 
 SMALL = (
     "- one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
@@ -59,6 +60,12 @@ def test_a_date_is_one_figure(day):
     for form in ("%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d %B %Y", "%b %d, %Y", "%Y年%m月%d日"):
         (figure,) = find_figures(f"It opened on {day.strftime(form)}.")
         assert (day.year, day.month, day.day) in figure.dates
+
+
+def test_a_figure_is_placed_in_a_sentence_that_lists_hundreds():
+    source = ", ".join(f"Mill{n}x made {n + 7} tons" for n in range(400))
+    assert by_code("Mill300x made 307 tons.", source).verdict == "supported"
+    assert by_code("Mill300x made 308 tons.", source).verdict == "contradicted"
 
 
 def test_a_quotation_with_many_omissions_is_settled():

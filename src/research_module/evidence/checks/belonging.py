@@ -1,6 +1,7 @@
 """Which words a figure belongs with: its clause, or its table row and column."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from research_module.evidence.passages import Passage
@@ -14,8 +15,16 @@ OWN, NEAR, ANOTHERS = 1.0, 0.6, 0.3
 
 def own_words(sentence: Sentence, at: int, is_rival: Callable[[Figure], bool]) -> set[str]:
     """The keys of the sentence's words, but for those that go with one of the figure's rivals."""
-    tokens = sentence.tokens
     marks = [p for p, f in sentence.figures.items() if p == at or (is_rival(f) and not f.loose)]
+    owned, shared = _shares(sentence, tuple(marks))
+    return {token.key for token in (*owned[at], *shared, *_sentence_wide(sentence, owned[at], at))}
+
+
+# Every figure of a sentence asks in turn, and a line of data may have hundreds.
+@lru_cache(maxsize=8)
+def _shares(sentence: Sentence, marks: Sequence[int]) -> tuple[dict[int, list[Token]], list[Token]]:
+    """The words that go with each of these figures, and those that go with all."""
+    tokens = sentence.tokens
     owned: dict[int, list[Token]] = {mark: [] for mark in marks}
     shared: list[Token] = []
     lead: list[Token] = []
@@ -35,7 +44,12 @@ def own_words(sentence: Sentence, at: int, is_rival: Callable[[Figure], bool]) -
         for mark, following in zip(inside, [*inside[1:], len(tokens)], strict=True):
             owned[mark] = lead + [tokens[place] for place in places if mark < place < following]
             last = owned[mark]
-    return {token.key for token in (*owned[at], *shared, *_sentence_wide(sentence, owned[at], at))}
+    return owned, shared
+
+
+@lru_cache(maxsize=8)
+def _names_and_dates(sentence: Sentence) -> tuple[list[int], list[Token]]:
+    return name_positions(sentence), [token for token in sentence.tokens if token.is_date]
 
 
 def closeness(passage: Passage, at: int) -> dict[str, float]:
@@ -66,7 +80,7 @@ def direction(sentence: Sentence, at: int) -> str:
     return min(moves)[1] if moves else ""
 
 
-def _clauses(sentence: Sentence, marks: list[int]) -> list[int]:
+def _clauses(sentence: Sentence, marks: Sequence[int]) -> list[int]:
     """Each token's clause. In "Arvo (18%) and Belmek (6%)" a figure joins the words before it."""
     tokens = sentence.tokens
     taken = {tokens[mark].clause for mark in marks}
@@ -89,13 +103,10 @@ def _lead(words: list[Token], earlier: list[Token]) -> list[Token]:
 def _sentence_wide(sentence: Sentence, own: list[Token], at: int) -> list[Token]:
     """The name that opens a sentence, and its only date, go with clauses that have none."""
     tokens = sentence.tokens
-    names = [tokens[place] for place in name_positions(sentence) if place < at]
-    subject = (
-        names[:1]
-        if names and not any(t in names and t.start < tokens[at].start for t in own)
-        else []
-    )
-    dates = [token for token in tokens if token.is_date]
+    named, dates = _names_and_dates(sentence)
+    names = [tokens[place] for place in named if place < at]
+    starts = {name.start for name in names}
+    subject = [] if any(token.start in starts for token in own) else names[:1]
     compares = any(figure.role == "from" for figure in sentence.figures.values())
     return subject + (dates if len(dates) == 1 and not compares else [])
 

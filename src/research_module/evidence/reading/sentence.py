@@ -1,6 +1,7 @@
 """A sentence or table row as tokens, each in its clause."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -95,7 +96,7 @@ def read_sentence(text: str, language: str = "en", cells: Sequence[int] = ()) ->
     for start, stop, kind, figure in _spans(plain, language):
         word = plain[start:stop]
         if cells:
-            clause = sum(cell <= start for cell in cells) - 1
+            clause = bisect_right(cells, start) - 1
         elif tokens and (_CLAUSE_MARK.search(plain, end, start) or word in _CLAUSE_WORDS):
             clause += 1
         if figure and tokens and tokens[-1].clause == clause:
