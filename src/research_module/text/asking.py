@@ -13,7 +13,7 @@ _FRAMING = """able across actually almost along although among another anything 
     bedeutet bitte erklare passiert unterschied unterschiede vergleich vergleiche"""
 _FRAMING_WORDS = frozenset(_FRAMING.split())
 _FRAMING_PHRASES = re.compile(
-    r"(?i:\bhow (?:long|often|far|soon)\b|\bwie (?:lange?|oft|hoch)\b"
+    r"(?i:\bhow (?:long|often|far|soon|big|large)\b|\bwie (?:lange?|oft|hoch)\b"
     r"|(?<=the )\w+ way(?= to\b)|(?<=which )ones?\b|\b(?:deal|cope) with\b|(?<=\bI )put\b)"
     "|为什么|什么|怎么样|怎么|怎样|如何|多少|多久|哪些|哪个|哪里|是否|请问|我们|可以|多长|区别|比较"
     "|[的是吗呢了和与谁何]|[\u3041-\u309f]+"

@@ -15,7 +15,7 @@ _ADVICE = re.compile(
 _ANSWER_SHAPES = {
     re.compile(r"\b(?:^When|when (?:did|was|were)|[Ww]hat year|[Ww]ann)\b|when\?"): r"\b\d{4}\b",
     re.compile(
-        r"\b(?:[Hh]ow (?:many|much|long|old|far|often)|[Ww]ie (?:viele?|lange?))\b|多少"
+        r"\b(?:[Hh]ow (?:many|much|long|old|far|often|big|large)|[Ww]ie (?:viele?|lange?))\b|多少"
     ): r"\d",
 }
 _VERSION_IN_USE = re.compile(r"\b(?:in|on|with|under) [A-Z]\w+ (\d+(?:\.\d+)+)")

@@ -164,3 +164,8 @@ def test_a_compared_product_is_not_answered_from_the_other_manual():
     files = {"acme/a.md": "Times are stored with their zone.", "zenith/a.md": "Rows are compact."}
     question = SubQuestion(id="q", text="Zenith stored times zone", subject="Zenith")
     assert find(corpus_of(files), question) == []
+
+
+def test_the_word_that_asks_for_a_size_need_not_stand_in_the_source():
+    corpus = corpus_of({**OFFICE, "a.md": "Sales rose. The warehouse covers 800 square metres."})
+    assert "800" in find(corpus, "How large is the warehouse?")[0].quote
