@@ -53,12 +53,13 @@ def test_cells_that_look_alike(was, now, changes):
         (";", ["12.500", "1,789", "1.050 €"], [12500, 1.789, 1050]),
         (";", ["12.500", "9.90"], [12.5, 9.9]),
         ("\t", ["12.500", "9,90"], [12500, 9.9]),
+        (";", ["12.500;7.25%", "9,90;"], [12500, 9.9]),
         ("\t", ["12,500", "9"], [12500, 9]),
     ],
 )
 def test_the_rest_of_an_export_says_which_mark_is_the_decimal_one(separator, cells, amounts):
     rows = (f"Plan {n}{separator}{cell}" for n, cell in enumerate(cells))
-    facts = facts_of(export(*rows, header=f"Plan{separator}Price"))
+    facts = facts_of(export(*rows, header=f"Plan{separator}Price{separator}Share"))
     assert [fact.amount for fact in facts if fact.nature == "price"] == amounts
 
 

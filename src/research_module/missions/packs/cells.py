@@ -45,11 +45,15 @@ def with_clear_numbers(sheet: Sheet) -> Sheet:
 
     Later steps see one cell at a time, and would read both the English way.
     """
-    if not sheet.separator or any(_DECIMAL_POINT.fullmatch(c) for row in sheet.rows for c in row):
+    if not sheet.separator:
         return sheet
-    columns = {n for row in sheet.rows for n, c in enumerate(row) if _DECIMAL_COMMA.fullmatch(c)}
+    commas, points = (
+        {n for row in sheet.rows for n, cell in enumerate(row) if notation.fullmatch(cell)}
+        for notation in (_DECIMAL_COMMA, _DECIMAL_POINT)
+    )
+    everywhere, columns = sheet.separator == ";" and not points, commas - points
     rows = [
-        [_clear(c) if n in columns or sheet.separator == ";" else c for n, c in enumerate(row)]
+        [_clear(cell) if everywhere or n in columns else cell for n, cell in enumerate(row)]
         for row in sheet.rows
     ]
     return replace(sheet, rows=rows)
