@@ -121,7 +121,7 @@ def test_an_interrupt_commits_nothing_and_says_how_to_go_on(desk):
     attendance = Attendance()
     attendance.interrupt.set()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("tests.support.in_process._InProcessPhase.wait", lambda *_: None)
+        patch.setattr("tests.support.in_process._InProcessPhases.wait", lambda *_: None)
         stopped = run_mission_with(NAME, load_setup(), attendance)
     assert stopped.exit_code == 130 and f"research mission run {NAME}" in stopped.message
     assert len(desk.run().signals) == 1
