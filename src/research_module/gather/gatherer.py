@@ -16,7 +16,7 @@ from research_module.contracts.plan import SubQuestion
 from research_module.contracts.settings import OWN_SEARCH
 from research_module.contracts.sources import Source, SourceText
 from research_module.contracts.steps import Run, Step
-from research_module.gather import proposals, shelf
+from research_module.gather import proposals
 from research_module.gather.assignment import Assignment
 from research_module.gather.findings import (
     Findings,
@@ -75,7 +75,8 @@ class Gatherer:
         picked, texts = await self._pick(run, step, assignment, held, reading)
         known = {source.id for source in assignment.known}
         evidence = within_quota(picked.evidence, known, assignment.new_sources)
-        kept = _keep(step, evidence, texts, reading.pages, known, assignment.new_sources)
+        used = _worth_keeping(evidence, texts, reading.pages, known, assignment.new_sources)
+        kept = [self.holdings.keep(step, text) for text in used]
         in_use = known | {source.id for source in kept}
         met_again = [source for source in reading.met_again if source.id in in_use]
         return Findings(
@@ -184,20 +185,19 @@ def _report_trouble(step: Step, scouted: Scouted, reading: Reading) -> list[Rese
     return shortfalls
 
 
-def _keep(
-    step: Step,
+def _worth_keeping(
     evidence: Sequence[Evidence],
     texts: Mapping[str, SourceText],
     pages: Sequence[SourceText],
     known: set[str],
     share: int,
-) -> list[Source]:
+) -> list[SourceText]:
     """The sources of the evidence, then the other pages that were read while the share lasts."""
     used = {item.source_id: texts[item.source_id] for item in evidence}
     for page in pages:
         if page.source.id in used or len(used.keys() - known) < share:
             used[page.source.id] = page
-    return [shelf.keep(step, text) for text in used.values()]
+    return list(used.values())
 
 
 def _why_not_researched(shortfalls: Sequence[ResearchError], reading: Reading) -> str:

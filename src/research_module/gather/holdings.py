@@ -115,6 +115,10 @@ class Holdings:
         entries = {text.source.id: await self._entries[text.source.id] for text in texts}
         return await asyncio.to_thread(Corpus.of_texts, texts, lambda t: entries[t.source.id])
 
+    def keep(self, step: Step, text: SourceText) -> Source:
+        self._texts.setdefault(text.source.id, text)
+        return shelf.keep(step, text)
+
     def text(self, run: Run, source: Source) -> SourceText:
         """A source on the run's shelf."""
         if source.id not in self._texts:

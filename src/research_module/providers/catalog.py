@@ -46,7 +46,7 @@ _HTTP, _PRICES = "research_module.sources.fetch.network", "genai_prices.data"
 # What the SDKs and httpx import only when they first connect.
 _CONNECTING = ("httpcore2", "anyio._backends._asyncio", "encodings.idna")
 _IMPORTS = {
-    "anthropic": ("anthropic", "anthropic.resources.messages", _PRICES),
+    "anthropic": ("anthropic", "anthropic.resources.messages.messages", _PRICES),
     "openai": ("openai", _PRICES),
     "gemini": ("google.genai", _PRICES),
     "perplexity": (_HTTP,),
@@ -129,6 +129,8 @@ def make_clients(specs_and_names: Sequence[str], env: Mapping[str, str]) -> None
     preload(specs_and_names)
     for vendor in {name.partition(":")[0] for name in specs_and_names} & _CLIENTS.keys():
         make_ahead(vendor_account(vendor, env), _CLIENTS[vendor])
+    if "gemini" in specs_and_names:  # the researcher
+        import_module("google.genai._gaos.interactions")
 
 
 async def check_vendors(config: ResearchModuleConfig, env: Mapping[str, str]) -> list[Finding]:

@@ -29,6 +29,10 @@ def warm_up(phase: str, services: Services) -> None:
         vendors += [*settings.researchers, *settings.searches]
         for module in (_RETRIEVER, *(_WEB if settings.web else ())):
             import_module(f"research_module.{module}")
+    if phase == "synthesis" and vendors:
+        from research_module.evidence.reading.sentence import read_sentence
+
+        read_sentence("In May 2020 Ada paid $5 for 2 kg.", "en")  # compiles its patterns
     if vendors:
         from research_module.providers.catalog import make_clients
 

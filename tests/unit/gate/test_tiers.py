@@ -1,6 +1,7 @@
 import pytest
 
 from research_module.contracts.evidence import Claim
+from research_module.evidence.independence import Voices
 from research_module.evidence.tiers import grade
 from tests.support.gate import evidence_in, source
 
@@ -12,11 +13,16 @@ RELEASE = (
 OWN_WORDS = [f"Our reporter visited the plant near Lyon. {FACT}", f"{FACT} Rivals did far worse."]
 
 
+def grade_one(claim, evidence, texts):
+    by_id = {text.source.id: text for text in texts}
+    return grade([claim], evidence, by_id, Voices(by_id))[0]
+
+
 def graded(*texts, cited=1):
     evidence = [evidence_in(text, FACT) for text in texts]
     claim = Claim(id="c", text=FACT, evidence_ids=[item.id for item in evidence[:cited]])
     by_id = {item.id: item for item in evidence}
-    return grade([claim], by_id, {text.source.id: text for text in texts})[0]
+    return grade_one(claim, by_id, texts)
 
 
 @pytest.mark.parametrize(
@@ -63,4 +69,4 @@ def test_two_sources_that_give_half_a_claim_each_do_not_make_it_green():
     texts = [source(FACT, "https://one.com/"), source(other, "https://two.com/")]
     evidence = {e.id: e for e in map(evidence_in, texts, [FACT, other])}
     claim = Claim(id="c", text=f"{FACT[:-1]}, and {other}", evidence_ids=list(evidence))
-    assert grade([claim], evidence, {text.source.id: text for text in texts})[0].tier == "yellow"
+    assert grade_one(claim, evidence, texts).tier == "yellow"

@@ -39,7 +39,7 @@ class Visit:
 class Pages:
     def __init__(self, fetcher: Fetcher) -> None:
         self._fetcher = fetcher
-        self._parsed: dict[tuple[str, str], Page] = {}
+        self._parsed: dict[tuple[str, str], asyncio.Future[Page]] = {}
 
     async def visit(
         self, caller: Caller, url: str, may_request: Callable[[str], bool]
@@ -58,16 +58,15 @@ class Pages:
             except ServiceError as error:
                 return Visit(_failed(url, error))
             if fetched.status not in REDIRECTS:
-                loop = asyncio.get_running_loop()
-                return Visit(await loop.run_in_executor(PARSER, self._parse, fetched), fetched)
+                return Visit(await self._parse(fetched), fetched)
             url = fetched.url
         return Visit(_failed(url, too_many_redirects()))
 
-    def _parse(self, fetched: Fetched) -> Page:
+    async def _parse(self, fetched: Fetched) -> Page:
         key = (fetched.url, sha256_of(fetched.body))
         if key not in self._parsed:
-            self._parsed[key] = read_page(fetched)
-        return self._parsed[key]
+            self._parsed[key] = asyncio.wrap_future(PARSER.submit(read_page, fetched))
+        return await asyncio.shield(self._parsed[key])  # another task may be waiting for it too
 
 
 def read_page(fetched: Fetched) -> Page:

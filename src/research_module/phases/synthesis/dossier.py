@@ -10,6 +10,7 @@ from research_module.contracts.layout import BRIEF, COVERAGE, EVIDENCE, SOURCES
 from research_module.contracts.plan import Coverage, SubQuestion
 from research_module.contracts.sources import Source, SourceText
 from research_module.contracts.steps import Run
+from research_module.evidence.independence import Voices
 from research_module.gather import shelf
 
 
@@ -40,6 +41,10 @@ class Dossier:
         """Loaded on first use, so that a resume with nothing left to check reads none."""
         read = (source for source in self.sources.values() if source.access != "unread")
         return {source.id: shelf.load(self.run, source) for source in read}
+
+    @cached_property
+    def voices(self) -> Voices:
+        return Voices(self.texts)
 
     @cached_property
     def own_words(self) -> list[str]:

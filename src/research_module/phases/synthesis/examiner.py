@@ -1,5 +1,6 @@
 """Puts text to the gate, and gives what fails one chance of repair."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,8 @@ from research_module.contracts.gate import Assertion, Cited, Gate, Ruling
 from research_module.contracts.report import Rejected
 from research_module.phases.synthesis.dossier import Dossier
 from research_module.phases.synthesis.masking import rejection
+
+_SENDING_SECONDS = 0.1  # reading sooner would hold up the requests
 
 
 @dataclass(frozen=True)
@@ -57,9 +60,14 @@ class Examiner:
     code_gate: Gate
     repair: Repairer
 
-    async def prepare(self, dossier: Dossier) -> None:
-        if self.repair is not no_repair:  # with no model there are only quotes, which need nothing
+    async def read_ahead[T](self, dossier: Dossier, *, during: Awaitable[T]) -> T:
+        """Reads the sources while a model is at work, if one is."""
+        work = asyncio.ensure_future(during)
+        await asyncio.wait([work], timeout=_SENDING_SECONDS)
+        if not work.done():
+            await asyncio.to_thread(lambda: dossier.voices)
             await self.gate.prepare(list(dossier.texts.values()))
+        return await work
 
     async def examine(
         self, caller: Caller, dossier: Dossier, exhibits: Sequence[Exhibit]

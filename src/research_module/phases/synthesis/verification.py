@@ -1,6 +1,5 @@
 """The stage that turns passages into a ledger of checked, graded claims."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -40,7 +39,7 @@ class Verification:
 
         async def propose(step: Step) -> Proposal:
             proposing = self.proposer.propose(step, dossier, passages, len(before.claims))
-            return (await asyncio.gather(proposing, self.examiner.prepare(dossier)))[0]
+            return await self.examiner.read_ahead(dossier, during=proposing)
 
         proposal, desk = await desk.step(
             f"{folder}/proposed", Proposal, propose, "Drawing claims from the evidence"
@@ -100,7 +99,7 @@ class Verification:
                 rejected.append(retracted(exhibit, reason).rejected(dossier))
             else:
                 standing.append(claim)
-        claims = grade(distinct(standing), dossier.evidence, dossier.texts)
+        claims = grade(distinct(standing), dossier.evidence, dossier.texts, dossier.voices)
         conflicts = find_conflicts(claims, dossier.evidence)
         green = sum(claim.tier == "green" for claim in claims)
         clashes = sum(conflict.kind == "contradiction" for conflict in conflicts)
