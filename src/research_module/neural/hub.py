@@ -17,6 +17,8 @@ from pathlib import Path
 type Progress = Callable[[int, int], None]  # bytes done, bytes in all
 
 PATIENCE_SECONDS = 4.0
+# A hub that has answered once is there, but a mirror may have to fetch a large file first.
+STALL_SECONDS = 60.0
 # A hub that cannot deliver this much within our patience counts as hung.
 _CHUNK_BYTES = 64 * 1024
 _PROGRESS_BYTES = 1024 * 1024
@@ -52,10 +54,12 @@ def model_folder(
     endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
     advance = _meter(sum(file.size for file in missing), on_progress)
     try:
+        patience = PATIENCE_SECONDS
         for file in missing:
             url = f"{endpoint}/{model.repository}/resolve/{model.revision}/{file.name}"
             blob = folder / "blobs" / file.sha256
-            _download(url, file, blob, advance)
+            _download(_chunks(url, patience), file, blob, advance)
+            patience = STALL_SECONDS
             _link(blob, snapshot / file.name)
             _record_check(folder, snapshot / file.name, file)
     except OSError:
@@ -111,12 +115,14 @@ def _meter(total: int, on_progress: Progress | None) -> Callable[[int], None]:
     return advance
 
 
-def _download(url: str, file: PinnedFile, blob: Path, advance: Callable[[int], None]) -> None:
+def _download(
+    chunks: Generator[bytes], file: PinnedFile, blob: Path, advance: Callable[[int], None]
+) -> None:
     blob.parent.mkdir(parents=True, exist_ok=True)
     partial = blob.with_name(f"{blob.name}.{uuid.uuid4().hex}.incomplete")
     digest = hashlib.sha256()
     try:
-        with partial.open("wb") as output, closing(_chunks(url)) as chunks:
+        with partial.open("wb") as output, closing(chunks):
             for chunk in chunks:
                 if output.tell() + len(chunk) > file.size:
                     raise OSError(f"{file.name} is larger than the pinned file")
@@ -142,7 +148,7 @@ def _link(blob: Path, path: Path) -> None:
     link.replace(path)
 
 
-def _chunks(url: str) -> Generator[bytes]:
+def _chunks(url: str, patience: float) -> Generator[bytes]:
     """The body, read in a thread that can be abandoned: no socket timeout covers a DNS lookup."""
     import httpx
 
@@ -151,7 +157,7 @@ def _chunks(url: str) -> Generator[bytes]:
 
     def receive() -> None:
         try:
-            with httpx.stream("GET", url, follow_redirects=True, timeout=PATIENCE_SECONDS) as reply:
+            with httpx.stream("GET", url, follow_redirects=True, timeout=patience) as reply:
                 for chunk in reply.raise_for_status().iter_bytes(_CHUNK_BYTES):
                     if abandoned.is_set():
                         return
@@ -162,7 +168,7 @@ def _chunks(url: str) -> Generator[bytes]:
 
     threading.Thread(target=receive, daemon=True).start()
     try:
-        while (item := arrived.get(timeout=PATIENCE_SECONDS)) is not None:
+        while (item := arrived.get(timeout=patience)) is not None:
             if isinstance(item, Exception):
                 raise ConnectionError("the model hub failed") from item
             yield item

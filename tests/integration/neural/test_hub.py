@@ -62,8 +62,14 @@ def test_a_wrong_answer_leaves_nothing_behind(mirror, tmp_path, body, status):
     assert [blob.read_bytes() for blob in tmp_path.glob("hub/*/blobs/*")] == [b"{}"]
 
 
-def test_gives_up_on_a_hub_that_hangs(mirror, monkeypatch):
-    monkeypatch.setattr(hub, "PATIENCE_SECONDS", 0.3)
+@pytest.mark.parametrize(
+    ("name", "limit"),
+    [("tokenizer.json", "PATIENCE_SECONDS"), ("model.safetensors", "STALL_SECONDS")],
+)
+def test_gives_up_on_a_hub_that_hangs(mirror, monkeypatch, name, limit):
+    monkeypatch.setattr(hub, "PATIENCE_SECONDS", 100_000)
+    monkeypatch.setattr(hub, "STALL_SECONDS", 100_000)
+    monkeypatch.setattr(hub, limit, 0.3)
     monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "100000")
-    mirror.hang(WEIGHTS)
+    mirror.hang(f"/maker/tiny/resolve/abc/{name}")
     assert model_folder(MODEL, download=True) is None
