@@ -29,7 +29,7 @@ PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(
     [f"research_module.wiring.{phase}" for phase in ("scoper", "planner", "fanout", "synthesis")]
     + ["research_module.api.module", "tests.stand_in.server", "pytest", "structlog"]
-    + ["anthropic", "openai.resources.responses", "genai_prices.data"]
+    + ["anthropic", "openai", "genai_prices.data"]
 )
 
 
