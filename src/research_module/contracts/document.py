@@ -12,6 +12,7 @@ type BlockKind = Literal[
 
 BLOCK_SEPARATOR = "\n\n"
 CELL_SEPARATOR = " | "
+_SENTENCE_ENDS = tuple('.!?。！？।؟"”')
 
 
 class Block(Record):
@@ -50,6 +51,16 @@ class Document(Artifact):
 
     def text_of(self, span: Block | Link) -> str:
         return self.text[span.start : span.end]
+
+    @property
+    def linked_share(self) -> float:
+        return sum(link.end - link.start for link in self.links) / max(len(self.text), 1)
+
+    @property
+    def has_prose(self) -> bool:
+        """An index or a table of contents has none."""
+        paragraphs = (block for block in self.blocks if block.kind == "paragraph")
+        return any(self.text_of(block).endswith(_SENTENCE_ENDS) for block in paragraphs)
 
     def cells(self, row: Block) -> list[str]:
         text = self.text_of(row)

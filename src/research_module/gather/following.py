@@ -10,7 +10,7 @@ from research_module.contracts.sources import Source, SourceText
 from research_module.gather.scouting import interleave
 from research_module.sources.fetch.urls import canonical_url
 
-# A Source is unread, with the reason. None is a page that the user's rules exclude.
+# A Source is unread, with the reason. None is a page that is passed over.
 type Read = Callable[[Lead], Awaitable[SourceText | Source | None]]
 
 # Dead links cost no part of the share, but a list of nothing else has to end.

@@ -9,6 +9,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from research_module.contracts.briefings import Lens
+from research_module.contracts.document import Document
 from research_module.contracts.errors import LimitError, ResearchError, ServiceError
 from research_module.contracts.evidence import Evidence
 from research_module.contracts.models import Lead
@@ -38,6 +39,7 @@ if TYPE_CHECKING:  # a run over files never loads the web's libraries
     from research_module.sources.index.corpus import Corpus
 
 _MOST_LINKS = 3
+_MOSTLY_LINKS = 0.5
 _LINKED = "link"
 # Their queries are guesses at the sources' words, so the question's own are tried as well.
 _WORDED_BY_A_MODEL = ("angle", "emerged", "overturn")
@@ -53,7 +55,11 @@ class Web:
         async def read(lead: Lead) -> SourceText | Source | None:
             if kept := await self.recall.found(run, lead):
                 step.note("Took a page from the vault", url=kept.source.url)
-            return kept or await self.reader(run.today).read(step, lead)
+            page = kept or await self.reader(run.today).read(step, lead)
+            if isinstance(page, SourceText) and _is_an_index(page.document):
+                step.note("Passed over a page that only lists links", url=page.source.url)
+                return None
+            return page
 
         return read
 
@@ -140,6 +146,12 @@ class Gatherer:
         evidence = merge_evidence(item for picked in picks for item in picked.evidence)
         notes = list(dict.fromkeys(note for picked in picks for note in picked.notes))
         return Picked(best_first(evidence, assignment.question.id), notes), texts
+
+
+def _is_an_index(document: Document) -> bool:
+    """It matches every search, states nothing, and would use up a task's share of sources."""
+    has_table = any(block.kind == "table_header" for block in document.blocks)
+    return document.linked_share > _MOSTLY_LINKS and not (document.has_prose or has_table)
 
 
 def _views(

@@ -7,6 +7,7 @@ from research_module.contracts.layout import COVERAGE, EVIDENCE, SOURCES
 from research_module.contracts.steps import StopRequested
 from research_module.phases.fanout.canary import CANARY
 from tests.support.runs import end_and_reopen
+from tests.support.stand_in import HEAT_PUMP_TOPIC
 
 VENDORS = ("perplexity", "anthropic")
 
@@ -34,6 +35,17 @@ async def test_a_canary_with_prose_and_no_source_fails_and_its_vendor_is_left_ou
     assert (list(canary.failed), canary.passed_by) == ([first], second)
     assert len(stand_in.seen(vendor=first, action="research")) == 1
     assert first in done.warnings()
+
+
+async def test_an_index_page_takes_no_share_of_the_sources(study, stand_in):
+    entries = "".join(f'<li><a href="/{n}.html">{HEAT_PUMP_TOPIC}</a></li>' for n in range(20))
+    index = stand_in.site.add_page(
+        "a-z.html", f"<title>{HEAT_PUMP_TOPIC}</title><ul>{entries}</ul>"
+    )
+    done = await study(angles=1, rounds=1, max_sources=1).play()
+    assert "/a-z.html" in [request.path for request in stand_in.seen(action="page")]
+    (source,) = done.read(SOURCES).sources
+    assert source.url != index
 
 
 async def test_our_own_search_is_the_last_canary(study, stand_in):

@@ -14,7 +14,6 @@ from research_module.sources.read.html.walk import write_blocks
 
 # Above this share of linked text, a page with no landmark still has menus in it.
 _CLUTTERED = 0.3
-_SENTENCE_ENDS = tuple('.!?。！？।؟"”')
 
 
 def read_html(
@@ -79,12 +78,7 @@ def _landmark(root: Element) -> Element | None:
 
 
 def _is_cluttered(document: Document) -> bool:
-    """An index or a table of contents has no prose for its links to clutter."""
-    linked = sum(link.end - link.start for link in document.links)
-    return linked > _CLUTTERED * len(document.text) and any(
-        block.kind == "paragraph" and document.text_of(block).endswith(_SENTENCE_ENDS)
-        for block in document.blocks
-    )
+    return document.linked_share > _CLUTTERED and document.has_prose
 
 
 def _main_text(markup: str, whole: Document, about: About) -> Document:
