@@ -1,6 +1,7 @@
 """A number or a date reads back as itself, in every notation."""
 
 from datetime import date
+from decimal import Decimal
 
 import pytest
 from hypothesis import given
@@ -48,6 +49,11 @@ def test_a_spelt_number_is_one_figure(groups, joint):
         ("two and a half million", [2_500_000]),
         ("10^6, 10⁶, 2^10 and 1.5 × 10^3", [10**6, 10**6, 1024, 1500]),
         ("1.5e6, 5E-1 and 2½", [1_500_000, 0.5, 2.5]),
+        (
+            "1/2, 1 3/4, 2-1/2, ½, 3 ⅛, 1⁄4 and 2/5 of it",
+            [0.5, 1.75, 2.5, 0.5, 3.125, 0.25, Decimal("0.4")],
+        ),
+        ("24/7, 4/5 stars, 5/10 and 1/2/3", [24, 7, 4, 5, 5, 10, 1, 2, 3]),
         ("it was –5, and then 5–7", [-5, 5, 7]),
     ],
 )
@@ -60,6 +66,23 @@ def test_a_date_is_one_figure(day):
     for form in ("%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d %B %Y", "%b %d, %Y", "%Y年%m月%d日"):
         (figure,) = find_figures(f"It opened on {day.strftime(form)}.")
         assert (day.year, day.month, day.day) in figure.dates
+
+
+@pytest.mark.parametrize(
+    ("stated", "claimed", "is_supported"),
+    [
+        ("1/2", "2", False),
+        ("2", "1/2", False),
+        ("2/5", "5", False),
+        ("3 1/2", "3", False),
+        ("2", "½", False),
+        ("1/2", "1/2", True),
+        ("3 1/2", "3.5", True),
+    ],
+)
+def test_a_fraction_is_not_one_of_its_parts(stated, claimed, is_supported):
+    ruling = by_code(f"The truck carries {claimed} tons.", f"The truck carries {stated} tons.")
+    assert (ruling.verdict == "supported") == is_supported
 
 
 def test_a_figure_is_placed_in_a_sentence_that_lists_hundreds():

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
+from math import gcd
 
 _ENGLISH = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -58,8 +59,23 @@ SPELT = (
 )
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")
 _POWER = r"(?:([0-9](?:\.[0-9]{1,15})?) ?[x×] ?)?(10|2)(\^[-−]?[0-9]{1,2}|⁻?[⁰¹²³⁴-⁹]{1,2})"
-# 10^6, 1.5 × 10⁶, 1.5e6 and 2½
-NOTATION = rf"{_POWER}|[0-9](?:\.[0-9]{{1,15}}[eE][-+]?|[eE][-+])[0-9]{{1,2}}|[0-9]{{1,6}}[¼½¾]"
+_VULGAR = "[¼-¾⅐-⅞]"
+_FRACTION = re.compile(r"(?:([0-9]+)[ -])?([0-9]+)[/⁄]([0-9]+)")
+
+
+def _fractions(*denominators: int) -> str:
+    """Only in lowest terms, since 5/10 mg gives two doses and 24/7 is no fraction."""
+    forms = (f"{n}[/⁄]{d}" for d in denominators for n in range(1, d) if gcd(n, d) == 1)
+    return rf"(?<!/)(?:[0-9]{{1,3}}[ -])?(?=[0-9]+[/⁄])(?:{'|'.join(forms)})(?!/?[0-9]|[.,][0-9])"
+
+
+# 10^6, 1.5 × 10⁶, 1.5e6, 2½ and 1 3/4
+NOTATION = (
+    rf"{_POWER}|[0-9](?:\.[0-9]{{1,15}}[eE][-+]?|[eE][-+])[0-9]{{1,2}}"
+    rf"|(?:[0-9]{{1,6}}|[0-9]{{1,3}} )?{_VULGAR}|{_fractions(2, 3, 4, 8, 16)}"
+)
+# With no unit after them, these are more often scores, as in "4/5 stars".
+RARE_FRACTION = _fractions(5, 6, 7, 9, 10, 12, 32)
 _HAN_DIGIT = f"[{''.join(_HAN_DIGITS)}]"
 HAN = (
     rf"(?:(?:{DIGITS}\s?[{_HAN_SCALES}]{{1,3}}(?![米克瓦])){{1,4}}(?:{DIGITS})?"
@@ -94,8 +110,11 @@ def notation_value(numeral: str) -> Decimal:
     if power := re.fullmatch(_POWER, numeral):
         exponent = int(power[3].translate(_RAISED).lstrip("^"))
         return Decimal(power[1] or 1) * Decimal(power[2]) ** exponent
-    if numeral[-1] in "¼½¾":
-        return int(numeral[:-1]) + Decimal(unicodedata.numeric(numeral[-1]))
+    spelt_out = re.sub(
+        f" ?({_VULGAR})", lambda m: f" {unicodedata.normalize('NFKC', m[1])}", numeral
+    )
+    if fraction := _FRACTION.fullmatch(spelt_out.strip()):
+        return int(fraction[1] or 0) + Decimal(fraction[2]) / int(fraction[3])
     return Decimal(numeral)
 
 
