@@ -41,10 +41,56 @@ def test_a_row_is_dated_only_when_its_date_has_one_reading():
 
 @pytest.mark.parametrize(
     ("was", "now", "changes"),
-    [("01/02/2024", "02/01/2024", 1), ("45365", "45365.0001", 1), ("12500", "1,25E+04", 0)],
+    [
+        ("01/02/2024", "02/01/2024", 1),
+        ("45365", "45365.0001", 1),
+        ("12500", "1,25E+04", 0),
+        ("1200", "$1,200.00", 0),
+        ("-9,50 €", "-9.5", 0),
+        ("9", "$19", 1),
+        ("$9", "€9", 1),
+    ],
 )
 def test_cells_that_look_alike(was, now, changes):
     assert len(compare(export(f"A row;{was}"), export(f"A row;{now}")).changes) == changes
+
+
+PLANS = ["Basic;9;5", "Pro;29;50", "Team;99;500"]
+
+
+@pytest.mark.parametrize("header", ["Plan;Price;Storage", "SKU;Price;Storage", "What;Fee;Room"])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        [*PLANS, "Total;137;555"],
+        [*PLANS[:2], "Subtotal;38;", PLANS[2], "Sum:;$137;-", "Average;45.67;185"],
+        [";USD per month;GB", *PLANS],
+        ["Unit;$;(GB)", *PLANS],
+        [row.replace(";", ";$", 1) for row in PLANS],
+    ],
+)
+def test_totals_units_and_currency_signs_are_no_change_and_hide_none(header, saved):
+    plain, dressed = export(*PLANS, header=header), export(*saved, header=header)
+    assert compare(plain, dressed).changes == compare(dressed, plain).changes == []
+    raised = export(*(r.replace("29", "39").replace("137", "147") for r in saved), header=header)
+    for before in (plain, dressed):
+        assert [(c.action, c.label) for c in compare(before, raised).changes] == [
+            ("changed", "Pro")
+        ]
+
+
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        (PLANS, [PLANS[0], "Total;12;7", *PLANS[1:]]),
+        (PLANS, ["Starter;Free;Unlimited", *PLANS]),
+        ([";USD;GB", *PLANS], [";EUR;GB", *PLANS]),
+        ([*PLANS, "Total;200;"], [*PLANS, "Total;300;"]),
+    ],
+)
+def test_a_row_that_only_looks_like_a_total_or_units_or_changes_alone_is_reported(was, now):
+    before, after = (export(*rows, header="Plan;Price;Storage") for rows in (was, now))
+    assert len(compare(before, after).changes) == 1
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from research_module.missions.facts.rows import (
     stamp_columns,
     with_columns_of,
 )
+from research_module.missions.packs.asides import is_aside, is_total
 from research_module.missions.packs.snapshot import Item, Snapshot
 
 _DETAILS = ("team", "location", "rating", "agency", "impact", "status")
@@ -35,7 +36,7 @@ class ItemChanges:
             update={"items": with_columns_of(after.items or [], before.items or [])}
         )
         self._before, self._after, self._noise, self._seen = before, after, noise, seen
-        self._stamps = stamp_columns(before.items or [], after.items or [])
+        self._stamps = stamp_columns(_records(before), _records(after))
         self._changes: list[Change] = []
         self._suppressed: list[Suppressed] = []
 
@@ -45,11 +46,17 @@ class ItemChanges:
         gone = {key: item for key, item in old.items() if key not in new}
         by_content = {_content(item): key for key, item in gone.items()}
         oldest = min((item.published for item in old.values() if item.published), default=None)
-        earlier = earlier_rows([*old.values()], [*new.values()], rolling=self._after.rolling)
+        earlier = earlier_rows(
+            _records(self._before), _records(self._after), rolling=self._after.rolling
+        )
         self._note_columns()
+        totals: list[tuple[Item, Item]] = []
         for key, item in new.items():
             old_key = earlier.get(key) or by_content.get(_content(item), "")
             was = old.get(key) or gone.pop(old_key, None)
+            if was and is_total(item):
+                totals.append((was, item))
+                continue
             if was:
                 self._compare(was, item)
                 continue
@@ -58,6 +65,12 @@ class ItemChanges:
             self._report(None, item, "An older item came back into view" if is_back else None)
         for item in gone.values():
             self._report(item, None, LEFT if self._after.rolling else None)
+        rows_changed = bool(self._changes)
+        for was, item in totals:
+            if not rows_changed:
+                self._compare(was, item)
+            elif was.fields != item.fields:
+                self._report(was, item, "A total followed the rows above it")
         return Comparison(changes=self._changes, suppressed=self._suppressed)
 
     def _compare(self, old: Item, new: Item) -> None:
@@ -124,6 +137,8 @@ class ItemChanges:
         come = item_facts(self._after, new) if new else []
         before, after = (facts[0].quote if facts else "" for facts in (gone, come))
         fact = (come or gone)[0]
+        if not reason and any(is_aside(item) for item in (old, new) if item):
+            reason = "Only a row of totals or units came or went"
         if reason := reason or (IGNORED if self._noise.ignores(before, after) else None):
             self._suppressed.append(
                 Suppressed(reason=reason, label=fact.label, before=before, after=after)
@@ -144,6 +159,10 @@ class ItemChanges:
                 edits=[*(Edit(before=f) for f in gone), *(Edit(after=f) for f in come)],
             )
         )
+
+
+def _records(copy: Snapshot) -> list[Item]:
+    return [item for item in copy.items or [] if not is_aside(item)]
 
 
 def _content(item: Item) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import islice, product
 
 from research_module.evidence.reading.dates import find_dates
+from research_module.evidence.reading.units import CURRENCY_SIGN
 from research_module.missions.facts.wording import normal
 from research_module.missions.packs.cells import SERIAL, moments_in
 from research_module.missions.packs.exports import ID_NAME
@@ -17,6 +18,7 @@ type _Plain = Callable[[str, str], Hashable]
 _DECIMAL = re.compile(r"(?<![\d.,])(-?\d+)[.,](\d+)(?![\d.,])")
 _EXPONENT = re.compile(r"-?[0-9](?:[.,][0-9]{1,15})?E[-+][0-9]{2}")
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([., ])\d{3}(?:\1\d{3})*(?!\d)")
+_CURRENCY = re.compile(rf"^(-?)(?:{CURRENCY_SIGN}) ?(?=-?\d)|(?<=\d) ?(?:{CURRENCY_SIGN})$")
 _VERSION = re.compile(r"(?i)version|release")
 _STAMP = re.compile(r"(?i)export|snapshot|as.of|generated|updated|retrieved|stand|^dat(?:e|um)$")
 _WORD = re.compile(r"[^\W\d_]{2}")
@@ -26,6 +28,9 @@ def same_cell(name: str, was: str, now: str) -> bool:
     """Whether they are one value, saved in two ways."""
     if _plain_cell(name, was) == _plain_cell(name, now):
         return True
+    # A cell that gains or loses a currency was formatted. One that swaps it has changed.
+    if bool(_CURRENCY.search(was)) != bool(_CURRENCY.search(now)):
+        return _plain_cell(name, _bare(was)) == _plain_cell(name, _bare(now))
     if _VERSION.fullmatch(name) or (SERIAL.fullmatch(was) and SERIAL.fullmatch(now)):
         return False
     old, new = moments_in(was), moments_in(now)
@@ -49,8 +54,12 @@ def _likeness(name: str, cell: str) -> Hashable:
     """The same for every way to write a date, even with its day and month swapped."""
     when = min(moments_in(cell), default=None)
     if when is None:
-        return _plain_cell(name, cell)
+        return _plain_cell(name, _bare(cell))
     return when.year, frozenset((when.month, when.day)), when.time()
+
+
+def _bare(cell: str) -> str:
+    return _CURRENCY.sub(r"\1", cell)
 
 
 def _plain_cell(name: str, cell: str) -> str:

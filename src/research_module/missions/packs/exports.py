@@ -8,6 +8,7 @@ from datetime import date
 from research_module.contracts.base import sha256_of
 from research_module.contracts.errors import UnreadableError
 from research_module.missions.facts.figures import PRICE_NAME
+from research_module.missions.packs.asides import aside_keys
 from research_module.missions.packs.cells import SERIAL, moments_in, with_clear_numbers
 from research_module.missions.packs.content import Content, Entry, day_of, listing
 from research_module.missions.packs.watch import Watch
@@ -40,15 +41,18 @@ def _entries(sheet: Sheet, named_id: str, is_one_of_several: bool) -> Iterator[E
     if named_id and named_id not in header:
         raise UnreadableError(f"It has no column {named_id!r}", f"Use one of: {', '.join(header)}.")
     names = [f"{name} {n + 1}" if name in header[:n] else name for n, name in enumerate(header)]
-    rows = [dict(zip(names, row, strict=True)) for row in with_clear_numbers(sheet).rows]
-    key_columns = [named_id] if named_id else _key_columns(names, rows)
-    names = [name for name in names if not _is_row_number(name, rows)] or names
-    title_columns = _title_columns(names, rows)
+    table = with_clear_numbers(sheet).rows
+    rows = [dict(zip(names, row, strict=True)) for row in table]
+    asides = aside_keys(table)
+    records = [row for at, row in enumerate(rows) if at not in asides]
+    key_columns = [named_id] if named_id else _key_columns(names, records)
+    names = [name for name in names if not _is_row_number(name, records)] or names
+    title_columns = _title_columns(names, records)
     repeats = Counter[str]()
-    for row in rows:
+    for at, row in enumerate(rows):
         cells = {name: row[name] for name in names}
         content = sha256_of(repr(sorted(cells.items())))[:16]
-        key = " ".join(row[name] for name in key_columns).strip() or content
+        key = asides.get(at) or " ".join(row[name] for name in key_columns).strip() or content
         repeats[key] += 1
         key += f" #{repeats[key]}" * (repeats[key] > 1)
         # Sheets of different things may number their rows alike.
