@@ -26,6 +26,7 @@ from research_module.contracts.state import Status
 from research_module.engine.ownership import OwnershipLost, own
 from research_module.engine.store import Store, write_failure
 from research_module.extras import install_command, lacks_extra
+from research_module.gather.viewing import counted
 from research_module.missions.definition import Mission, load_mission, mission_path
 from research_module.missions.home import Home
 from research_module.missions.memory import unread_sources
@@ -183,8 +184,7 @@ def _sit(sitting: MissionSitting, research: bool) -> MissionOutput:
 
 
 def _conclude(output: MissionOutput, shortfalls: list[ResearchError]) -> None:
-    count = len(output.signals)
-    news = "Baseline stored." if output.baseline else f"{count} signal{'s' * (count != 1)}."
+    news = "Baseline stored." if output.baseline else f"{counted(len(output.signals), 'signal')}."
     if shortfalls and not output.failure_category:
         output.failure_category = shortfalls[0].category
     if output.failure_category:

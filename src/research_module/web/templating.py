@@ -10,6 +10,7 @@ from urllib.parse import quote, urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from research_module.gather.viewing import counted
 from research_module.render.plain import printable
 
 _AGES = ((86_400, "day"), (3600, "hour"), (60, "minute"))
@@ -41,17 +42,13 @@ def lines_of(field: str) -> list[str]:
     return [line.strip() for line in field.splitlines() if line.strip()]
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _ago(moment: datetime | None) -> str:
     if moment is None:
         return "never"
     seconds = (datetime.now(UTC) - moment.astimezone(UTC)).total_seconds()
     for length, unit in _AGES:
         if seconds >= length:
-            return f"{_counted(int(seconds // length), unit)} ago"
+            return f"{counted(int(seconds // length), unit)} ago"
     return "just now"
 
 
@@ -85,7 +82,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     extensible: Any = environment  # its tables are typed as holding only Jinja's own functions
-    extensible.filters.update(ago=_ago, usd=_usd, duration=_duration, counted=_counted)
+    extensible.filters.update(ago=_ago, usd=_usd, duration=_duration, counted=counted)
     extensible.tests.update(web_address=is_web_address)
     extensible.globals.update(link=link)
     return environment

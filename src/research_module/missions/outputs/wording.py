@@ -11,10 +11,6 @@ INSUFFICIENT = "Insufficient signal."
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]{{1,30}}")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def word_count(text: str) -> int:
     return len(_WORD.findall(text))
 
