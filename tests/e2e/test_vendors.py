@@ -39,6 +39,16 @@ def test_a_three_sentence_topic_through_all_four_vendors(research, stand_in):
     assert not any(b"sk-stand-in" in text for text in [*written, result.stderr.encode()])
 
 
+def test_the_lazily_loaded_sdk_reports_each_fault_as_itself(research, stand_in):
+    research.env = stand_in.env("anthropic")
+    stand_in.fail("rate_limit", nth=1, retry_after=0)
+    stand_in.fail("pause", action="research", times=1)
+    stand_in.fail("auth", action="model", title="AtomicClaims")
+    output = research.json(*RUN, expect=3)
+    assert "rejected the key in ANTHROPIC_API_KEY" in output["message"]
+    assert {request.fault for request in stand_in.requests} == {None, "rate_limit", "pause", "auth"}
+
+
 def test_a_background_job_is_polled_after_sigkill_and_not_created_again(research, stand_in):
     research.env = stand_in.env("openai")
     stand_in.set(job_polls=10_000)

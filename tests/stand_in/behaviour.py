@@ -13,6 +13,7 @@ FAULTS = {
     "unknown_model": "a retired model",
     "cut": "the connection drops halfway through the reply",
     "early_end": "a stream ends cleanly before its last events",
+    "error_event": "a stream ends with an event that says the prompt is too long",
     "hang": "no reply until the fault is cleared",
     "bad_json": "a 200 whose body is not JSON",
     "prose": "the model ignores the schema",

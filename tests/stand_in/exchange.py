@@ -90,6 +90,10 @@ def as_json(body, status=200):
 
 def as_events(events, request):
     sent = events[:-2] if request.fault == "early_end" else events
+    if request.fault == "error_event":
+        error = {"code": "context_length_exceeded", "message": "The prompt is too long."}
+        told = {"error": error} if request.vendor == "anthropic" else error
+        sent = [events[0], {"type": "error", **told}]
     text = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in sent)
     return Response(text.encode(), content_type="text/event-stream")
 

@@ -53,6 +53,7 @@ class OpenAiModel(ApiModel):
         return body
 
     async def _send(self, body: Body) -> JsonValue:
+        trouble = cut_short(self.account)
         with translated(self.account):
             from openai import AsyncStream
 
@@ -71,7 +72,9 @@ class OpenAiModel(ApiModel):
                 async for event in stream:
                     if Tree(event)["type"].text in _LAST_EVENTS:
                         return Tree(event)["response"].value
-        raise cut_short(self.account)
+                    if Tree(event)["type"].text == "error":  # the SDK raises only a nested one
+                        trouble = rejection(self.account, 200, Tree(event))
+        raise trouble
 
     def _text(self, reply: Tree) -> str:
         check_not_refused(self.account, reply)

@@ -65,6 +65,14 @@ async def test_a_stream_that_ends_early_is_a_failure(stand_in, env, spec):
     assert error.retryable and error.maybe_billed
 
 
+@pytest.mark.parametrize("spec", MODELS[:2])
+async def test_an_error_inside_a_stream_keeps_its_cause(stand_in, env, spec):
+    stand_in.fail("error_event")
+    error, _ = await outcome(model_call(spec, env))
+    assert (error.fault, error.retryable) == ("too_large", False)
+    assert "The prompt is too long" in error.cause
+
+
 @pytest.mark.parametrize("spec", MODELS)
 async def test_a_server_that_is_down_costs_nothing(env, spec):
     down = {name: closed_port_url() for name in env if name.endswith("BASE_URL")}
