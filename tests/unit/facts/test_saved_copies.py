@@ -72,11 +72,17 @@ PLANS = ["Basic;9;5", "Pro;29;50", "Team;99;500"]
 def test_totals_units_and_currency_signs_are_no_change_and_hide_none(header, saved):
     plain, dressed = export(*PLANS, header=header), export(*saved, header=header)
     assert compare(plain, dressed).changes == compare(dressed, plain).changes == []
+    assert {fact.label for fact in facts_of(dressed)} == {"Basic", "Pro", "Team"}
     raised = export(*(r.replace("29", "39").replace("137", "147") for r in saved), header=header)
     for before in (plain, dressed):
         assert [(c.action, c.label) for c in compare(before, raised).changes] == [
             ("changed", "Pro")
         ]
+
+
+def test_a_price_that_rose_as_it_gained_its_currency_has_a_size():
+    before, after = (export(f"Pro;{price}", header="Plan;Price") for price in ("20", "$30"))
+    assert [change.percent for change in compare(before, after).changes] == [50]
 
 
 @pytest.mark.parametrize(

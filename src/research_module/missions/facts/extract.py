@@ -5,13 +5,15 @@ from research_module.missions.facts.fact import Fact
 from research_module.missions.facts.figures import measure
 from research_module.missions.facts.lines import is_name
 from research_module.missions.facts.page_facts import read_facts
+from research_module.missions.packs.asides import is_aside
 from research_module.missions.packs.snapshot import Item, Snapshot
 
 
 def facts_of(snapshot: Snapshot) -> list[Fact]:
-    """In the order of the copy, without what banners say."""
+    """In the order of the copy, without what banners, totals and rows of units say."""
     if snapshot.items is not None:
-        return [fact for item in snapshot.items for fact in item_facts(snapshot, item)]
+        items = (item for item in snapshot.items if not is_aside(item))
+        return [fact for item in items for fact in item_facts(snapshot, item)]
     banners = set(snapshot.banners)
     return [each.fact for each in read_facts(snapshot.document) if each.line.block not in banners]
 

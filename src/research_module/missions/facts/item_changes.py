@@ -16,6 +16,7 @@ from research_module.missions.facts.figures import percent_moved
 from research_module.missions.facts.noise import IGNORED, LEFT, Noise
 from research_module.missions.facts.rows import (
     earlier_rows,
+    in_one_notation,
     same_cell,
     stamp_columns,
     with_columns_of,
@@ -126,7 +127,7 @@ class ItemChanges:
             before=before.quote,
             after=after.quote,
             magnitude=magnitude(edits[0]),
-            percent=percent_moved(*values[priced[0]]) if priced else None,
+            percent=percent_moved(*in_one_notation(*values[priced[0]])) if priced else None,
             url=new.url,
             edits=edits,
         )

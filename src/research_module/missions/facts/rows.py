@@ -26,16 +26,20 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 
 def same_cell(name: str, was: str, now: str) -> bool:
     """Whether they are one value, saved in two ways."""
+    was, now = in_one_notation(was, now)
     if _plain_cell(name, was) == _plain_cell(name, now):
         return True
-    # A cell that gains or loses a currency was formatted. One that swaps it has changed.
-    if bool(_CURRENCY.search(was)) != bool(_CURRENCY.search(now)):
-        return _plain_cell(name, _bare(was)) == _plain_cell(name, _bare(now))
     if _VERSION.fullmatch(name) or (SERIAL.fullmatch(was) and SERIAL.fullmatch(now)):
         return False
     old, new = moments_in(was), moments_in(now)
     # From 01/02/2024 to 02/01/2024 may be a real change.
     return bool(old & new) and min(len(old), len(new)) == 1
+
+
+def in_one_notation(was: str, now: str) -> tuple[str, str]:
+    """A cell that gains or loses a currency was formatted. One that swaps it has changed."""
+    has_both = _CURRENCY.search(was) and _CURRENCY.search(now)
+    return (was, now) if has_both else (_bare(was), _bare(now))
 
 
 def with_columns_of(new: Sequence[Item], old: Sequence[Item]) -> list[Item]:
