@@ -1,4 +1,6 @@
 import io
+import random
+import zipfile
 from datetime import datetime
 
 import docx
@@ -64,6 +66,53 @@ def test_a_vast_sparse_sheet_is_refused():
     book.active["A1"] = book.active["XFD1000000"] = 1
     with pytest.raises(UnreadableError, match="too large"):
         read(saved(book), "a.xlsx")
+
+
+def repacked(data, part, change):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(buffer, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if name == part else old.read(name))
+    return buffer.getvalue()
+
+
+def spoilt(data, chance):
+    at = chance.randrange(len(data))
+    flipped = data[:at] + bytes([data[at] ^ 1 << chance.randrange(8)]) + data[at + 1 :]
+    return chance.choice([data[:at], flipped, flipped])
+
+
+@pytest.mark.parametrize(
+    ("name", "part"),
+    [
+        ("a.docx", "word/document.xml"),
+        ("a.pptx", "ppt/slides/slide1.xml"),
+        ("a.xlsx", "xl/worksheets/sheet1.xml"),
+        ("a.pdf", ""),
+    ],
+)
+def test_a_cut_or_flipped_file_is_read_or_refused_with_a_cause(name, part):
+    text, deck, book = docx.Document(), pptx.Presentation(), openpyxl.Workbook()
+    text.add_paragraph("Words")
+    deck.slides.add_slide(deck.slide_layouts[1]).shapes.title.text = "Words"
+    book.active.append(["Words", 1])
+    files = {"a.docx": text, "a.pptx": deck, "a.xlsx": book}
+    data = saved(files[name]) if part else typst.compile(b"#lorem(50)")
+    chance, causes = random.Random(0), []
+    for turn in range(30):
+        inside = part and turn % 2
+        bad = (
+            repacked(data, part, lambda xml: spoilt(xml, chance))
+            if inside
+            else spoilt(data, chance)
+        )
+        try:
+            assert read(bad, name).text
+        except UnreadableError as error:
+            causes.append(error.cause)
+    assert causes
+    known = ("cut short or corrupt", "not well formed", "could not be parsed", "no text")
+    assert [cause for cause in causes if not any(words in cause for words in known)] == []
 
 
 def test_pdf_paragraphs_survive_columns_pages_and_hyphens():

@@ -4,8 +4,10 @@ Readers are imported when first needed, because most runs meet only one or two f
 """
 
 import re
+import zlib
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager
+from zipfile import BadZipFile
 
 from research_module.contracts.document import Document
 from research_module.contracts.errors import ResearchError, UnreadableError
@@ -67,8 +69,11 @@ def parser_failures_refused() -> Generator[None]:
         raise limits.too_deep() from error
     except MemoryError as error:
         raise UnreadableError("too large: reading it ran out of memory") from error
+    except (BadZipFile, zlib.error) as error:
+        raise sniff.damaged("its zip container is cut short or corrupt") from error
     except BaseException as error:  # A panic in a Rust parser is not an Exception.
-        raise sniff.damaged(" ".join(str(error).split())[:200] or type(error).__name__) from error
+        said = " ".join(str(error).split())[:200] or type(error).__name__
+        raise sniff.damaged(f"it could not be parsed ({said})") from error
 
 
 def _with_text(document: Document, otherwise: str = "it holds no text") -> Document:
@@ -78,9 +83,9 @@ def _with_text(document: Document, otherwise: str = "it holds no text") -> Docum
 
 
 def _read_package(data: bytes, name: str) -> Document:
-    from research_module.sources.read.office.package import open_package
+    from research_module.sources.read.office.package import Package
 
-    package = open_package(data, name)
+    package = Package(data, name)
     match package.format:
         case "docx":
             from research_module.sources.read.office.docx import read_docx as read

@@ -3,7 +3,7 @@
 from research_module.sources.read import limits, sniff
 from research_module.sources.read.delimited import parse_delimited
 from research_module.sources.read.formats import checked_text, parser_failures_refused
-from research_module.sources.read.office.package import open_package
+from research_module.sources.read.office.package import Package
 from research_module.sources.read.office.xlsx import read_sheets
 from research_module.sources.read.sheet import Sheet
 
@@ -13,5 +13,5 @@ def read_tables(data: bytes, name: str) -> list[Sheet]:
     limits.check_size(len(data), limits.MAX_FILE_BYTES)
     with parser_failures_refused():
         if sniff.is_zip(data):
-            return read_sheets(open_package(data, name))
+            return read_sheets(Package(data, name))
         return [parse_delimited(checked_text(data, name))]

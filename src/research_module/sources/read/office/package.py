@@ -69,13 +69,6 @@ class Package:
         return About()
 
 
-def open_package(data: bytes, name: str) -> Package:
-    try:
-        return Package(data, name)
-    except zipfile.BadZipFile as error:
-        raise sniff.damaged("its zip container is cut short or corrupt") from error
-
-
 def _refusal(name: str) -> UnreadableError:
     suffix = sniff.suffix_of(name)
     if suffix in _OTHER_DOCUMENTS:
