@@ -117,6 +117,14 @@ async def test_only_the_pages_own_words_stand_in_for_a_bot_check(site, reader, c
     assert isinstance(await reader().read(caller, Lead(url=url, statements=["A claim."])), Source)
 
 
+async def test_an_excerpt_is_one_document_whatever_each_search_called_it(site, reader, caller):
+    url = site.serve("/a", status=403)
+    leads = [Lead(url=url, title=title, excerpts=[PROSE]) for title in ("Ships", "Ships | Port")]
+    first, second = [await reader().read(caller, lead) for lead in leads]
+    assert (first.source.id, first.document) == (second.source.id, second.document)
+    assert (first.source.title, second.source.title) == ("Ships", "Ships | Port")
+
+
 async def test_a_paywalled_paper_is_replaced_by_a_copy_that_can_be_read(site, reader, caller):
     paper, copy = site.serve("/paper", PAYWALL), site.serve("/copy", page())
     scholar = KnownCopies(paper, f"{site.url}/gone", copy)

@@ -146,7 +146,8 @@ def _excerpt(lead: Lead, page: Page) -> Document | None:
         return page.document
     excerpts = dict.fromkeys(" ".join(excerpt.split()) for excerpt in lead.excerpts)
     text = "\n\n".join(filter(None, excerpts))
-    return plain_document(text, lead.title) if text else None
+    # No title: engines give one page different ones, and one id must stand for one document.
+    return plain_document(text) if text else None
 
 
 def _sentence(text: str) -> str:

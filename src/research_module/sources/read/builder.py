@@ -113,12 +113,12 @@ class DocumentBuilder:
         self._offset += len(text) + len(BLOCK_SEPARATOR)
 
 
-def plain_document(text: str, title: str = "") -> Document:
+def plain_document(text: str) -> Document:
     """Paragraphs only, split at blank lines."""
     builder = DocumentBuilder()
     for paragraph in re.split(r"\n\s*\n", text):
         builder.add("paragraph", paragraph)
-    return builder.build(About(title=title))
+    return builder.build()
 
 
 def plain(content: Inline) -> str:
