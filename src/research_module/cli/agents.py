@@ -59,7 +59,7 @@ def mcp(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Serve runs, audits, the vault and missions to an MCP client, over stdio."""
+    """Serve runs, audits, missions and the vault over MCP (stdio)."""
     from research_module.api.configuration import load_setup
     from research_module.api.limits import Limits
     from research_module.extras import require_extra

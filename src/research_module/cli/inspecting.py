@@ -84,7 +84,7 @@ def export(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write a run's report in another format, and print the file's path."""
+    """Write a report in another format, and print the file's path."""
     from research_module.api.exports import export_run
 
     exported = export_run(locate(run), format, output)
