@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,7 @@ from tests.support.in_process import run_phases_in_process
 from tests.support.stand_in import BATTERY_TOPIC, HEAT_PUMP_TOPIC
 
 VENDOR_FAULTS = ("rate_limit", "server_error", "overloaded", "cut", "early_end", "bad_json", "hang")
+SIDE_BY_SIDE = 5  # a run spends most of its time waiting to retry
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(
     [f"research_module.wiring.{phase}" for phase in ("scoper", "planner", "fanout", "synthesis")]
@@ -113,16 +115,23 @@ def paid_again(root):
     return any(count > 1 for count in Counter(usable).values())
 
 
+def tally_of(seed):
+    tally = Counter()
+    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        soak(seed, Path(folder), tally)
+    return tally
+
+
 def main():
     runs = int(sys.argv[1]) if len(sys.argv) > 1 else 200
     # A user's own keys and settings must play no part.
     for name in [n for n in os.environ if n.startswith("RESEARCH_") or n.endswith("_API_KEY")]:
         del os.environ[name]
     tally = Counter()
-    for seed in range(runs):
-        with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-            patch.chdir(folder)
-            soak(seed, Path(folder), tally)
+    with ProcessPoolExecutor(SIDE_BY_SIDE, multiprocessing.get_context("spawn")) as pool:
+        for counts in pool.map(tally_of, range(runs)):
+            tally.update(counts)
     print(f"{'runs':<32}{runs:>6}")
     for name, count in sorted(tally.items()):
         print(f"{name:<32}{count:>6d}")
