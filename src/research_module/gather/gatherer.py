@@ -82,7 +82,7 @@ class Gatherer:
         known = {source.id for source in assignment.known}
         evidence = within_quota(picked.evidence, known, assignment.new_sources)
         used = _worth_keeping(evidence, texts, reading.pages, known, assignment.new_sources)
-        kept = [self.holdings.keep(step, text) for text in used]
+        kept = [self.holdings.keep(run, step, text) for text in used]
         in_use = known | {source.id for source in kept}
         met_again = [source for source in reading.met_again if source.id in in_use]
         return Findings(

@@ -115,7 +115,10 @@ class Holdings:
         entries = {text.source.id: await self._entries[text.source.id] for text in texts}
         return await asyncio.to_thread(Corpus.of_texts, texts, lambda t: entries[t.source.id])
 
-    def keep(self, step: Step, text: SourceText) -> Source:
+    def keep(self, run: Run, step: Step, text: SourceText) -> Source:
+        """The first copy stays: the vault's and the web's can share an id and differ in links."""
+        if run.has(shelf.structure_slot(text.source)):
+            text = self.text(run, text.source)
         self._texts.setdefault(text.source.id, text)
         return shelf.keep(step, text)
 
