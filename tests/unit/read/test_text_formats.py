@@ -19,6 +19,21 @@ def test_markdown():
     assert links(page) == [("this", "b.md")]
 
 
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("See {ref}`the guide <set-up>` or {py:func}`run`.", "See the guide or run."),
+        ("Put {name} in `run <command>`.", "Put {name} in run <command>."),
+        ("See [[set-up|the guide]].", "See the guide."),
+        ("!!! warning\n    It is slow.\n", "Warning: It is slow."),
+        (":::{note}\nIt is slow.\n:::\n", "Note: It is slow."),
+        ("> [!TIP]\n> It is slow.\n", "Tip: It is slow."),
+    ],
+)
+def test_markup_of_documentation_tools_leaves_only_its_words(written, plain):
+    assert texts(read(written, "a.md")) == [plain]
+
+
 def test_restructured_text():
     page = read(
         "Title\n=====\n\n.. a comment\n\nCall :func:`~run`, as `here <b.html>`_::\n\n   run()\n\n"

@@ -32,6 +32,8 @@ _NOTE_FENCE = re.compile(r"^:{3,} *(?:\{?(\w+)\}?)?(.*)$", re.MULTILINE)
 _FOOTNOTE = re.compile(r"^\[\^([^\]\s]+)\]:", re.MULTILINE)
 _EXPLICIT_ID = re.compile(r"\{ ?#([\w:.-]+) ?\}$")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]+\|)?([^\[\]|]+)\]\]")
+_ROLE = re.compile(r"\{[a-z][\w:-]{0,40}\}$")
+_ROLE_TARGET = re.compile(r"(?<=\S) <[^<>]+>$")
 _ALERT = re.compile(r"^\[!(\w+)\]")
 
 
@@ -43,6 +45,8 @@ def read_markdown(text: str) -> Document:
     tokens = parser.parse(_to_commonmark(body.replace("\0", "")))
     if any(token.level > limits.MAX_NESTING + 1 for token in tokens):
         raise limits.too_deep()
+    for token in tokens:
+        _drop_roles(token.children or [])
     _anchor_headings(tokens)
     for token in tokens:
         _tidy_inline(token.children or [])
@@ -83,6 +87,14 @@ def _anchor_headings(tokens: Sequence[Token]) -> None:
         slug = re.sub(r"[^\w -]", "", title.strip().lower()).replace(" ", "-")
         opening.attrSet("id", f"{slug}-{seen[slug]}" if seen[slug] else slug)
         seen[slug] += 1
+
+
+def _drop_roles(children: Sequence[Token]) -> None:
+    """MyST writes a cross-reference as {ref}`its words <its-target>`."""
+    for before, code in pairwise(children):
+        if (before.type, code.type) == ("text", "code_inline") and _ROLE.search(before.content):
+            before.content = _ROLE.sub("", before.content)
+            code.content = _ROLE_TARGET.sub("", code.content)
 
 
 def _tidy_inline(children: Sequence[Token]) -> None:
