@@ -1,5 +1,6 @@
 import os
 import re
+import signal
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,10 @@ pytest_plugins = ["tests.support.stand_in"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+# A shell starts background jobs with SIGINT ignored, and every command under test would inherit it.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _OUTSIDE_SETTINGS = re.compile(
     r"(ANTHROPIC|OPENAI|GEMINI|GOOGLE|PERPLEXITY|TAVILY|BRAVE|OPENALEX|GITHUB)_|RESEARCH_(?!TEST_)"
