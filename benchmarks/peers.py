@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -31,15 +32,19 @@ _OUR_CHAIN = [
     *("research", "PassagePicks", "RoundReview"),
     *("OverturningSearches", "research", "PassagePicks"),
     *("AtomicClaims", "Verification", "AdviserDraft", "ReconciledDraft", "WrittenFindings"),
-    *("DraftReview", "SentenceEdits", "Verification"),
+    *("DraftReview", "SentenceEdits"),
 ]
+_LAST_CHECK = "Verification"  # made only if the report has wording that code cannot pass alone
 # A plan; at each of two levels queries, a role, sub-queries and learnings; the report.
 _PEER_CHAIN = 1 + 2 * 4 + 1
 _ISOLATED = "BENCHMARK_HAS_ONLY_LOOPBACK"
 
 
 def ours(stand_in: PeerStandIn, vendor: str) -> Measured:
-    run = simulated.research(stand_in, vendor, "--depth=high", "--max-sources=15")
+    return simulated.research(stand_in, vendor, "--depth=high", "--max-sources=15")
+
+
+def our_chain(run: Measured) -> int:
     since = 0.0
     for link in _OUR_CHAIN:
         ends = [
@@ -48,7 +53,7 @@ def ours(stand_in: PeerStandIn, vendor: str) -> Measured:
         if not ends:
             raise SystemExit(f"The run made no {link} call in its turn: update _OUR_CHAIN.")
         since = min(ends)
-    return run
+    return len(_OUR_CHAIN) + any(c.title == _LAST_CHECK and c.arrived > since for c in run.calls)
 
 
 def theirs(stand_in: PeerStandIn, environment: Path) -> Measured:
@@ -64,10 +69,12 @@ def theirs(stand_in: PeerStandIn, environment: Path) -> Measured:
         return simulated.measure(stand_in, command, env, Path(folder))
 
 
-def print_row(name: str, chain: int, run: Callable[[], Measured], repeats: int) -> None:
+def print_row(
+    name: str, run: Callable[[], Measured], chain_of: Callable[[Measured], int], repeats: int
+) -> None:
     run()  # fills the stand-in's caches and the disk's
     runs = [run() for _ in range(repeats)]
-    seconds = median(each.seconds for each in runs)
+    seconds, chain = median(each.seconds for each in runs), min(map(chain_of, runs))
     print(
         f"{name:<24}{len(runs[0].calls):>6}{runs[0].pages:>7}"
         f"{median(each.prompt_characters for each in runs) / 1000:>9.0f}k"
@@ -81,11 +88,9 @@ def compare(pages: Path, environment: Path, vendors: Sequence[str], repeats: int
     print(f"{'':<24} calls  pages   prompts  start-up  then s  chain  ratio   MiB")
     with PeerStandIn(pages=pages, delay=DELAY) as stand_in:
         for vendor in vendors:
-            name, chain = f"research, {vendor}", len(_OUR_CHAIN)
-            print_row(name, chain, lambda vendor=vendor: ours(stand_in, vendor), repeats)
-        print_row(
-            "gpt-researcher, deep", _PEER_CHAIN, lambda: theirs(stand_in, environment), repeats
-        )
+            print_row(f"research, {vendor}", partial(ours, stand_in, vendor), our_chain, repeats)
+        peer = partial(theirs, stand_in, environment)
+        print_row("gpt-researcher, deep", peer, lambda _run: _PEER_CHAIN, repeats)
 
 
 def main() -> None:
