@@ -103,7 +103,7 @@ def status(
     name: Annotated[str | None, Argument(metavar="[NAME]", help="Default: all missions.")] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show when missions last ran, or the health of one's sources."""
+    """Show when missions last ran, or one mission's source health."""
     from research_module.api.configuration import load_setup
     from research_module.api.mission_views import list_missions, mission_status
 
