@@ -26,10 +26,10 @@ from research_module.contracts.state import Status
 from research_module.engine.ownership import OwnershipLost, own
 from research_module.engine.store import Store, write_failure
 from research_module.extras import install_command, lacks_extra
-from research_module.gather.viewing import counted
 from research_module.missions.definition import Mission, load_mission, mission_path
 from research_module.missions.home import Home
 from research_module.missions.memory import unread_sources
+from research_module.text.counting import counted
 
 OPTIONS = ("model", "budget_cap_usd", "time_cap_minutes", "workspace_parent", "yes")
 

@@ -15,7 +15,7 @@ from research_module.engine import envelopes
 from research_module.engine.attempts import read_attempts
 from research_module.engine.costs import cost_report
 from research_module.engine.trace import Event, TraceReader
-from research_module.gather.viewing import counted
+from research_module.text.counting import counted
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ _LEVEL_MARKS = {"ok": "✓", "warn": "!", "fail": "✗"}
 def verify(run: options.RunReference = "latest", as_json: options.Json = False) -> int:
     """Re-check a run's hashes and chain of proof. Needs no network and no key."""
     from research_module.api.verification import verify_run
-    from research_module.gather.viewing import counted
+    from research_module.text.counting import counted
 
     result = verify_run(locate(run))
     files = counted(result.files_checked, "file")

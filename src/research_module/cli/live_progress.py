@@ -16,7 +16,7 @@ from research_module.contracts.config import ResearchModuleConfig
 from research_module.contracts.state import Question, RunState
 from research_module.engine.attempts import read_attempts
 from research_module.engine.trace import Event
-from research_module.gather.viewing import counted
+from research_module.text.counting import counted
 
 _PHASE_NAMES = {"scoper": "Scope", "planner": "Plan", "fanout": "Research", "synthesis": "Write"}
 _MARKS = {

@@ -14,10 +14,10 @@ from research_module.contracts.settings import RunSettings
 from research_module.contracts.sources import SourceText
 from research_module.contracts.steps import Run, Step
 from research_module.gather import shelf
-from research_module.gather.viewing import counted
 from research_module.gather.web.rules import WebRules
 from research_module.sources.fetch.guard import AddressGuard
 from research_module.sources.fetch.urls import bare_doi, canonical_url
+from research_module.text.counting import counted
 from research_module.vault.place import Vault
 from research_module.vault.reuse import KeptPage, kept_pages, load_page, page_notes
 

@@ -24,7 +24,3 @@ def remove_other_views(root: Path, folder: str, current: Collection[str]) -> Non
     for path in (root / folder).glob("*.md"):
         if path.stem not in current and _NUMBERED.fullmatch(path.stem):
             path.unlink(missing_ok=True)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -10,11 +10,11 @@ from pydantic import JsonValue
 
 from research_module.contracts.errors import ServiceError
 from research_module.contracts.mission import Signal
-from research_module.gather.viewing import counted
 from research_module.missions.memory import Delivery, strongest_first
 from research_module.missions.outputs.wording import clip
 from research_module.render.plain import one_line
 from research_module.sources.fetch.network import Network
+from research_module.text.counting import counted
 
 _SECONDS = 10.0
 _MOST_LINES = 10

@@ -10,8 +10,8 @@ from urllib.parse import quote, urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from research_module.gather.viewing import counted
 from research_module.render.plain import printable
+from research_module.text.counting import counted
 
 _AGES = ((86_400, "day"), (3600, "hour"), (60, "minute"))
 

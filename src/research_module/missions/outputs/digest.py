@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from research_module.contracts.mission import Entry, Output, Section, Signal
-from research_module.gather.viewing import counted
 from research_module.missions.memory import unread_sources
 from research_module.missions.outputs.fitting import fit, limited
 from research_module.missions.outputs.material import Material
 from research_module.missions.outputs.moves import advised, entry_of, headline
 from research_module.missions.outputs.wording import clip
+from research_module.text.counting import counted
 
 _TWO_PAGES = 880  # words
 _MOST_SIGNALS = 40

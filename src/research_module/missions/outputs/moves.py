@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from research_module.contracts.document import CELL_SEPARATOR
 from research_module.contracts.mission import Entry, Opportunity, Section, Signal
-from research_module.gather.viewing import counted
 from research_module.missions.memory import strongest_first
 from research_module.missions.outputs.material import Scope
+from research_module.text.counting import counted
 
 _UNQUOTED = ". Also: "  # in a summary, what changed outside the quotation
 # An opportunity is an inference, so one source alone leaves it less sure than its signals.

@@ -4,12 +4,12 @@ from collections import Counter
 from datetime import date
 
 from research_module.contracts.mission import Entry, Section
-from research_module.gather.viewing import counted
 from research_module.missions.history import FIGURES, fact_id
 from research_module.missions.kind import fill
 from research_module.missions.outputs.fields import field_of, is_prose
 from research_module.missions.outputs.material import Known, Scope
 from research_module.missions.outputs.wording import word_count
+from research_module.text.counting import counted
 
 _NOT_STATED = "Not stated"
 _FEWEST_QUOTED_WORDS = 4

@@ -10,7 +10,6 @@ from research_module.contracts.plan import Reflection, SubQuestion
 from research_module.contracts.steps import Step
 from research_module.gather.holdings import holds_private_text
 from research_module.gather.proposals import distinct
-from research_module.gather.viewing import counted
 from research_module.phases.fanout import rounds, shares
 from research_module.phases.fanout.challenges import CHALLENGES, Challenge, Challenges
 from research_module.phases.fanout.reflecting import Reflector, reflect_in_private
@@ -19,6 +18,7 @@ from research_module.phases.fanout.rounds import Round, round_slot
 from research_module.phases.fanout.tasks import Tasks
 from research_module.phases.fanout.views import LOG_VIEW, render_checklist, render_log
 from research_module.sources.index.corpus import Corpus
+from research_module.text.counting import counted
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,9 +17,9 @@ from research_module.contracts.sources import Source, SourceRegistry
 from research_module.contracts.steps import Run, Step
 from research_module.gather.findings import merge_sources, were_read
 from research_module.gather.holdings import given_sources
-from research_module.gather.viewing import counted
 from research_module.phases.fanout.ledger import Ledger
 from research_module.phases.fanout.rounds import Round
+from research_module.text.counting import counted
 
 OTHER_LANGUAGE = "The sources are in another language"
 _USE_FILES = "To research your own files instead, add --source PATH."

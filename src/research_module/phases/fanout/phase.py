@@ -11,13 +11,14 @@ from research_module.contracts.settings import RunSettings
 from research_module.contracts.steps import Run, Step, StopRequested
 from research_module.gather.gatherer import Gatherer
 from research_module.gather.holdings import held_ids, holding_slots
-from research_module.gather.viewing import counted, remove_other_views
+from research_module.gather.viewing import remove_other_views
 from research_module.phases.fanout.canary import CANARY, send_canary
 from research_module.phases.fanout.edits import current_briefings
 from research_module.phases.fanout.ledger import Ledger
 from research_module.phases.fanout.loop import Judges, Loop
 from research_module.phases.fanout.outcome import hand_on, why_no_evidence
 from research_module.phases.fanout.tasks import Tasks
+from research_module.text.counting import counted
 
 
 class Confirmation(Artifact):

@@ -16,12 +16,12 @@ from research_module.gather.findings import Findings, were_read
 from research_module.gather.gatherer import Gatherer
 from research_module.gather.proposals import label
 from research_module.gather.skills import pinned_skills, skills_named
-from research_module.gather.viewing import counted
 from research_module.phases.fanout import shares
 from research_module.phases.fanout.canary import Canary
 from research_module.phases.fanout.carrying import carry_over, prior_evidence
 from research_module.phases.fanout.ledger import Ledger
 from research_module.phases.fanout.views import render_dossier
+from research_module.text.counting import counted
 
 
 @dataclass(kw_only=True)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from research_module.contracts.plan import QuestionProgress, StopReason
 from research_module.contracts.sources import Source
 from research_module.gather.findings import Findings
-from research_module.gather.viewing import counted, page, section
+from research_module.gather.viewing import page, section
 from research_module.phases.fanout.rounds import Round
 from research_module.render.markdown_text import escape
+from research_module.text.counting import counted
 
 LOG_VIEW = "02-dossier/rounds/log.md"
 

@@ -18,9 +18,10 @@ from research_module.gather.holdings import holding_slots, holds_private_text
 from research_module.gather.privacy import made_private, public_brief
 from research_module.gather.scouting import research_prompt
 from research_module.gather.skills import pinned_skills, skills_named
-from research_module.gather.viewing import counted, remove_other_views
+from research_module.gather.viewing import remove_other_views
 from research_module.phases.planner.planning import Commission, Planned, Planner
 from research_module.phases.planner.views import render_plan
+from research_module.text.counting import counted
 
 FAILURE_PATH = "01-aar/failure.json"
 _PROMPTS = "01-aar/prompts"

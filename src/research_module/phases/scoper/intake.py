@@ -17,11 +17,11 @@ from research_module.contracts.sources import Source, SourceRegistry, SourceText
 from research_module.contracts.steps import Run, Step
 from research_module.gather import shelf
 from research_module.gather.findings import merge_sources, were_read
-from research_module.gather.viewing import counted
 from research_module.neural.reranker import reranker_available
 from research_module.sources.fetch.urls import canonical_url
 from research_module.sources.index.building import database_of
 from research_module.sources.library.pin import pin_files
+from research_module.text.counting import counted
 
 if TYPE_CHECKING:  # a run over files never loads the web's libraries
     from research_module.gather.recall import Recall

@@ -9,11 +9,11 @@ from research_module.contracts.layout import BRIEF, BRIEF_VIEW, LIBRARY, PAGES, 
 from research_module.contracts.library import Library
 from research_module.contracts.settings import DEPTH_BOUNDS, RunSettings
 from research_module.contracts.steps import Run, Step
-from research_module.gather.viewing import counted
 from research_module.phases.scoper.intake import Intake
 from research_module.phases.scoper.prior import take_over
 from research_module.phases.scoper.situation import Scoper, Situation
 from research_module.phases.scoper.views import render_brief
+from research_module.text.counting import counted
 
 
 class Attendance(Artifact):

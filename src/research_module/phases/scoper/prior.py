@@ -21,7 +21,7 @@ from research_module.contracts.steps import Run, Step
 from research_module.engine import envelopes
 from research_module.gather import shelf
 from research_module.gather.findings import merge_evidence, merge_sources, were_read
-from research_module.gather.viewing import counted
+from research_module.text.counting import counted
 
 
 async def take_over(run: Run, folder: str, step: Step) -> PriorRun:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from research_module.contracts.brief import ResearchBriefV1
 from research_module.contracts.settings import RunSettings
 from research_module.contracts.steps import Run, Step
-from research_module.gather.viewing import counted
+from research_module.text.counting import counted
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,10 +9,10 @@ from research_module.contracts.calls import Caller
 from research_module.contracts.evidence import Claim, Evidence
 from research_module.contracts.layout import PRIOR
 from research_module.contracts.steps import Step
-from research_module.gather.viewing import counted
 from research_module.phases.synthesis.artifacts import Proposal
 from research_module.phases.synthesis.dossier import Dossier
 from research_module.phases.synthesis.shares import by_question, distinct, fair_share
+from research_module.text.counting import counted
 
 type Passages = Mapping[str, Sequence[Evidence]]  # by question id, best first
 type Claimer = Callable[[Caller, Dossier, Passages], Awaitable[Proposal]]

@@ -13,9 +13,9 @@ from research_module.evidence.primary import is_primary
 from research_module.gather import shelf
 from research_module.gather.findings import merge_sources, were_read
 from research_module.gather.holdings import given_sources
-from research_module.gather.viewing import counted
 from research_module.phases.synthesis.artifacts import slot
 from research_module.phases.synthesis.desk import Desk
+from research_module.text.counting import counted
 from research_module.vault.place import Vault
 from research_module.vault.report_notes import report_draft
 from research_module.vault.source_notes import source_draft

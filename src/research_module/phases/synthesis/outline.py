@@ -7,9 +7,9 @@ from research_module.contracts.calls import Caller
 from research_module.contracts.plan import SubQuestion
 from research_module.contracts.report import Outline, OutlineSection
 from research_module.contracts.steps import Step
-from research_module.gather.viewing import counted
 from research_module.phases.synthesis.desk import Desk
 from research_module.phases.synthesis.shares import by_question
+from research_module.text.counting import counted
 
 # Headings, each with the questions to be answered under it.
 type Outliner = Callable[[Caller, Desk], Awaitable[Sequence[OutlineSection]]]

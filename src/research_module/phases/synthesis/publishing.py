@@ -9,13 +9,13 @@ from research_module.contracts.layout import CITATION_AUDIT, REPORT, REPORT_VIEW
 from research_module.contracts.report import CitationAudit, Report, Section, Statement
 from research_module.contracts.steps import Step
 from research_module.evidence.chain import citation_faults, claim_faults
-from research_module.gather.viewing import counted
 from research_module.phases.synthesis.balance import conflicts_of
 from research_module.phases.synthesis.candour import Candour
 from research_module.phases.synthesis.desk import Desk
 from research_module.phases.synthesis.sections import rewritten, statements_of, words_in
 from research_module.phases.synthesis.shares import distinct
 from research_module.render.markdown import render_markdown
+from research_module.text.counting import counted
 
 
 async def publish(desk: Desk) -> Desk:

@@ -12,13 +12,13 @@ from research_module.contracts.web import Scholar
 from research_module.evidence.conflicts import find_conflicts
 from research_module.evidence.retractions import blocked_by_retraction, check_retractions
 from research_module.evidence.tiers import grade
-from research_module.gather.viewing import counted
 from research_module.phases.synthesis.artifacts import Ledger, Proposal
 from research_module.phases.synthesis.claims import Passages, Proposer, new_claim, quote_claim
 from research_module.phases.synthesis.desk import Desk
 from research_module.phases.synthesis.dossier import Dossier
 from research_module.phases.synthesis.examiner import Examiner, Exhibit, Outcome, uncited
 from research_module.phases.synthesis.shares import distinct
+from research_module.text.counting import counted
 
 
 @dataclass(frozen=True)

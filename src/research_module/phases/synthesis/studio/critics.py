@@ -7,7 +7,6 @@ from research_module.contracts.base import Artifact, Record
 from research_module.contracts.models import Model
 from research_module.contracts.report import Section, Statement
 from research_module.contracts.steps import Step
-from research_module.gather.viewing import counted
 from research_module.phases.synthesis.desk import Desk
 from research_module.phases.synthesis.sections import claim_ids_in, statements_of
 from research_module.phases.synthesis.studio.briefing import (
@@ -21,6 +20,7 @@ from research_module.prompting.ask import Prompt, ask_in_batches
 from research_module.prompting.fence import fence
 from research_module.prompting.fitting import fitting_count
 from research_module.prompting.replies import Reply
+from research_module.text.counting import counted
 
 CRITICS = ("coverage", "logic", "counter_evidence", "clarity")
 _WEIGH_THE_EVIDENCE = ("coverage", "counter_evidence")

@@ -9,10 +9,10 @@ from research_module.gather.assignment import Assignment
 from research_module.gather.findings import Findings, merge_evidence, merge_sources, were_read
 from research_module.gather.gatherer import Gatherer
 from research_module.gather.privacy import is_public
-from research_module.gather.viewing import counted
 from research_module.phases.synthesis.desk import Desk
 from research_module.phases.synthesis.dossier import Dossier
 from research_module.phases.synthesis.verification import Verification
+from research_module.text.counting import counted
 
 _MOST_NEW_SOURCES = 3
 _MOST_PASSAGES = 6

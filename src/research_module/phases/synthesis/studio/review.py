@@ -7,7 +7,6 @@ from functools import partial
 
 from research_module.contracts.models import Model
 from research_module.contracts.steps import Step
-from research_module.gather.viewing import counted
 from research_module.phases.synthesis.artifacts import slot
 from research_module.phases.synthesis.desk import Desk
 from research_module.phases.synthesis.sections import statements_of
@@ -15,6 +14,7 @@ from research_module.phases.synthesis.studio.critics import CRITICS, Critique, F
 from research_module.phases.synthesis.studio.patcher import patch
 from research_module.phases.synthesis.studio.patches import Patch
 from research_module.phases.synthesis.studio.readability import hard_to_read
+from research_module.text.counting import counted
 from research_module.text.terms import terms
 
 

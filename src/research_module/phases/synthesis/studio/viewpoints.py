@@ -8,7 +8,6 @@ from functools import partial
 from research_module.contracts.base import Artifact, Record
 from research_module.contracts.models import Model
 from research_module.contracts.steps import Step
-from research_module.gather.viewing import counted
 from research_module.phases.synthesis.desk import Desk
 from research_module.phases.synthesis.studio.briefing import (
     ClaimSheet,
@@ -20,6 +19,7 @@ from research_module.phases.synthesis.studio.briefing import (
 from research_module.prompting.ask import Prompt, ask, room_for_material
 from research_module.prompting.fence import fence
 from research_module.prompting.replies import Reply
+from research_module.text.counting import counted
 
 ADVISERS = ("practitioner", "sceptic", "strategist")
 _MOST_POINTS = 6
